@@ -1,0 +1,52 @@
+"""Bytes to text and back."""
+
+import codecs
+from dataclasses import dataclass
+
+import chardet
+
+from glossweave.errors import InputError
+from glossweave.formats.base import MAX_TEXT_BYTES
+
+# A short list, because one accented letter fits most code pages equally well.
+_DETECTED = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250", "cp1251"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+]
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str  # without the BOM, line ends as they were
+    bom: bytes
+    written_as: str  # a Unicode encoding is kept; a legacy one becomes UTF-8
+
+    def encode(self, text: str) -> bytes:
+        return self.bom + text.encode(self.written_as)
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB of text; split it")
+    encoding = (
+        encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED)["encoding"]
+    )
+    if encoding is None:
+        raise InputError("not a text file (if it is one, name its encoding with --encoding)")
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: not valid {encoding}; name the encoding with --encoding") from None
+    bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
+    name = codecs.lookup(encoding).name
+    return Decoded(text, bom, _BOMS.get(bom, name if name.startswith(("utf-16-", "utf-32-")) else "utf-8"))

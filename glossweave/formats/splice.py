@@ -1,0 +1,155 @@
+"""Parsers only locate spans. Here spans become tagged text, and translations are spliced back in."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from glossweave import markup
+from glossweave.formats.base import Translations
+from glossweave.markup import Placeholder
+from glossweave.segments import Segment
+
+Span = tuple[int, int]
+
+
+class Code(NamedTuple):
+    """A placeholder of a translation, turned back into the file's own markup."""
+
+    mark: str
+    markup: str
+
+
+# Turns a translation's prose and markup into the file's syntax: this is where a format escapes.
+Writer = Callable[[Sequence[str | Code]], str]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The span of a segment. It may lie inside a placeholder of another slot, as alt text does."""
+
+    start: int
+    end: int
+    segment: Segment
+    write: Writer
+    spans: Mapping[str, Span] = field(default_factory=dict)  # where the markup of each mark lies
+
+
+class Patch(NamedTuple):
+    """A change that is not a translation, such as a language tag or an added anchor."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Inline:
+    """Collects one segment from a parser's events. Every `open` needs its `close`."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.parts: list[str | Placeholder] = []
+        self.spans: dict[str, Span] = {}
+        self._open: list[str] = []
+        self._count = 0
+
+    def text(self, prose: str) -> None:
+        self.parts.append(prose)
+
+    def standalone(self, start: int, end: int, shows: str | None = None) -> str:
+        shown = " ".join((self.source[start:end] if shows is None else shows).split())
+        return self._add(self._next("x"), (start, end), shown[: markup.SHOWN_CHARACTERS])
+
+    def open(self, start: int, end: int) -> str:
+        self._open.append(self._next("g"))
+        return self._add(self._open[-1], (start, end))
+
+    def close(self, start: int, end: int) -> str:
+        return self._add(f"/{self._open.pop()}", (start, end))
+
+    def slot(self, start: int, end: int, write: Writer, **details: Any) -> Slot | None:
+        """None if there is nothing to translate. `details` are fields of `Segment`."""
+        text = markup.join(self.parts)
+        if not markup.has_words(text):
+            return None
+        codes = {mark: self.source[slice(*span)] for mark, span in self.spans.items()}
+        return Slot(start, end, Segment(text, codes=codes, **details), write, self.spans)
+
+    def _next(self, letter: str) -> str:
+        self._count += 1
+        return f"{letter}{self._count}"
+
+    def _add(self, mark: str, span: Span, shows: str = "") -> str:
+        self.parts.append(Placeholder(mark, shows))
+        self.spans[mark] = span
+        return mark
+
+
+def restore(translation: str, code_of: Callable[[str], str]) -> list[str | Code]:
+    """A translation's prose, with the file's markup where its placeholders stood."""
+    return [
+        part
+        if isinstance(part, str)
+        else Code(part.mark, part.shows if part.mark == "raw" else code_of(part.mark))
+        for part in markup.split(translation)
+    ]
+
+
+def splice(
+    source: str, slots: Sequence[Slot], translations: Translations, patches: Iterable[Patch] = ()
+) -> str:
+    """A slot whose translation is missing or unchanged keeps its bytes."""
+    edits: list[tuple[int, int, Slot | None, str]] = [
+        (start, end, None, text) for start, end, text in patches
+    ]
+    edits += [
+        (slot.start, slot.end, slot, translation)
+        for slot, translation in zip(slots, translations, strict=True)
+        if translation is not None and markup.bare(translation) != markup.bare(slot.segment.text)
+    ]
+    # An insertion comes before the slot that starts at the same place, and a slot before what it holds.
+    edits.sort(key=lambda edit: (edit[0], edit[0] < edit[1], -edit[1]))
+    starts = [edit[0] for edit in edits]
+
+    def written(index: int) -> str:
+        _, _, slot, text = edits[index]
+        if slot is None:
+            return text
+
+        def code_of(mark: str) -> str:
+            if mark not in slot.spans:
+                return slot.segment.codes[mark]
+            start, end = slot.spans[mark]
+            return rewritten(start, end, max(index + 1, bisect_left(starts, start)), bisect_left(starts, end))
+
+        return slot.write(restore(text, code_of))
+
+    def rewritten(position: int, end: int, first: int, last: int) -> str:
+        pieces = []
+        for index in range(first, last):
+            if edits[index][0] >= position and edits[index][1] <= end:
+                pieces += [source[position : edits[index][0]], written(index)]
+                position = edits[index][1]
+        return "".join(pieces) + source[position:end]
+
+    return rewritten(0, len(source), 0, len(edits))
+
+
+def skeleton(source: str, slots: Sequence[Slot]) -> list[str]:
+    """See `Document.skeleton`. Nothing stands before a slot that lies inside an earlier one."""
+    pieces, position = [], 0
+    for slot in slots:
+        pieces.append(source[position : slot.start])
+        position = max(position, slot.end)
+    return [*pieces, source[position:]]
+
+
+class Lines:
+    """The line number of an offset, without counting from the top each time."""
+
+    def __init__(self, source: str) -> None:
+        self._breaks = [match.start() for match in re.finditer(r"\n|\r(?!\n)", source)]
+
+    def at(self, offset: int) -> int:
+        return bisect_left(self._breaks, offset) + 1

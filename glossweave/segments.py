@@ -1,0 +1,29 @@
+"""The unit of translation: a paragraph, heading, cell or string, whatever file it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Segment:
+    # Tagged text (see `markup`) on one line, without edge spaces. A line break that matters is a placeholder.
+    text: str
+    line: int = 0
+    part: str = ""  # the archive member or notebook cell that `line` counts in
+    kind: str = ""  # heading, item, cell, alt, line, cue; empty for a paragraph or a locale string
+    after_gap: bool = False  # a block that is never sent, such as code, stands before it
+    # The file's own markup for each placeholder mark.
+    codes: Mapping[str, str] = field(default_factory=dict)
+    # What the format needs to find this segment again in a translated file (see `ParseOptions.layout`).
+    layout: str = ""
+
+    # Locale files. Key and form together are unique in a file.
+    key: str = ""
+    description: str = ""
+    form: str = ""  # the target's plural category or the select case; a key's forms succeed or fail together
+    example: str = ""  # numbers that this form covers
+    optional: tuple[str, ...] = ()  # marks that a translation may hold or omit, whatever the source does
+
+    # Subtitles.
+    ordered: tuple[str, ...] = ()  # marks of cue breaks, which must stay in order with words between them
+    limits: tuple[int, ...] = ()  # the most characters that each cue has time for
