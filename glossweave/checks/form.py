@@ -1,0 +1,120 @@
+"""Faults that would break the file, and the room that subtitle cues have."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from glossweave import markup
+from glossweave.checks.finding import Finding, found
+from glossweave.markup import Placeholder
+from glossweave.segments import Segment
+
+
+def check_form(segment: Segment, translation: str) -> list[Finding]:
+    """The errors that keep a translation from being written at all."""
+    if not translation.strip() or (not markup.has_words(translation) and markup.has_words(segment.text)):
+        return [found("empty", "The translation has no words.")]
+    if "<" not in translation and "<" not in segment.text:
+        return []
+    # A person's own markup is no placeholder of the source.
+    marks = [mark for mark in markup.marks(translation) if mark != "raw"]
+    # Each of these takes the earlier ones for granted.
+    return (
+        list(_miscounted(segment, marks))
+        or list(_badly_nested(marks))
+        or [*_emptied(segment.text, translation), *_cue_faults(segment, translation, marks)]
+    )
+
+
+def over_limits(segment: Segment, translation: str) -> Iterator[Finding]:
+    if not segment.limits:
+        return
+    for number, (cue, most) in enumerate(zip(_cues(segment, translation), segment.limits, strict=False), 1):
+        if (length := len(" ".join(markup.plain(cue).split()))) > most:
+            message = f"Cue {number} has {length} characters, and time for {most}: condense it."
+            yield found("limit", message, sure=False)
+
+
+def _shown(marks: Iterable[str]) -> str:
+    return " ".join(str(Placeholder(mark)) for mark in marks)
+
+
+def _miscounted(segment: Segment, marks: list[str]) -> Iterator[Finding]:
+    due, given = Counter(markup.marks(segment.text)), Counter(marks)
+    allowed = due | Counter(set(segment.optional))
+    if lost := [mark for mark in due - given if mark not in segment.optional and mark != "raw"]:
+        yield found("placeholder", f"Missing: {_shown(lost)}.")
+    extra = given - allowed
+    if invented := [mark for mark in extra if mark not in allowed]:
+        yield found("placeholder", f"Not in the source: {_shown(invented)}.")
+    if doubled := [mark for mark in extra if mark in allowed]:
+        yield found("placeholder", f"Used more often than in the source: {_shown(doubled)}.")
+
+
+def _badly_nested(marks: list[str]) -> Iterator[Finding]:
+    opened: list[str] = []
+    for mark in marks:
+        if mark[0] == "g":
+            opened.append(mark)
+        elif mark[0] == "/":
+            if mark[1:] not in opened:
+                yield found("placeholder", f"<{mark}> must come after <{mark[1:]}>.")
+                return
+            if (inner := opened.pop()) != mark[1:]:
+                yield found("placeholder", f"</{inner}> must come before <{mark}>.")
+                return
+    if opened:
+        yield found("placeholder", f"Missing: </{opened[-1]}>.")
+
+
+def _fullness(tagged: str) -> int:
+    """2 for words or digits, 1 for anything else that shows, 0 for nothing."""
+    prose = markup.plain(tagged, standalone="0")
+    return 2 if any(map(str.isalnum, prose)) else int(bool(prose.strip()))
+
+
+def _pair_fullness(tagged: str) -> dict[str, int]:
+    fullness: dict[str, int] = {}
+    levels = [0]
+    for part in markup.split(tagged):
+        if isinstance(part, Placeholder) and part.mark[0] == "g":
+            levels.append(0)
+        elif isinstance(part, Placeholder) and part.mark[0] == "/" and len(levels) > 1:
+            fullness[part.mark[1:]] = inner = levels.pop()
+            levels[-1] = max(levels[-1], inner)
+        else:
+            levels[-1] = max(levels[-1], _fullness(markup.join([part])))
+    return fullness
+
+
+def _emptied(source: str, translation: str) -> Iterator[Finding]:
+    if "<g" in source:
+        due = _pair_fullness(source)
+        for mark, fullness in _pair_fullness(translation).items():
+            if fullness < due.get(mark, 0):
+                yield found("placeholder", f"<{mark}>…</{mark}> has lost its words.")
+
+
+def _cues(segment: Segment, tagged: str) -> list[str]:
+    cues: list[list[str | Placeholder]] = [[]]
+    for part in markup.split(tagged):
+        if isinstance(part, Placeholder) and part.mark in segment.ordered:
+            cues.append([])
+        else:
+            cues[-1].append(part)
+    return [markup.join(cue) for cue in cues]
+
+
+def _cue_faults(segment: Segment, translation: str, marks: list[str]) -> Iterator[Finding]:
+    if not segment.ordered:
+        return
+    breaks = [mark for mark in markup.marks(segment.text) if mark in segment.ordered]
+    if [mark for mark in marks if mark in segment.ordered] != breaks:
+        yield found("cue", f"Keep the cue breaks in this order: {_shown(breaks)}.")
+        return
+    places = [f"before {_shown(breaks[:1])}", *(f"after {_shown([mark])}" for mark in breaks)]
+    cues = zip(places, _cues(segment, segment.text), _cues(segment, translation), strict=False)
+    for place, *both in cues:
+        # Placeholders do not count here: a line break alone leaves a cue blank.
+        due, given = (_fullness(markup.escape(markup.plain(cue))) for cue in both)
+        if given < due:
+            yield found("cue", f"The cue {place} has no words.")
