@@ -1,0 +1,59 @@
+"""Judges outputs without glossweave's help."""
+
+import re
+from collections import defaultdict
+
+from .language import Language, Mention
+
+
+def translation(source, to="", names=None, terms=None):
+    """The unedited translation, with stable names."""
+    return Language(to, names, terms).translate(source)
+
+
+def is_translation(source, output, to="", names=None, terms=None):
+    """Is this the whole translation, edited or not? White space and the spelling of names are free."""
+    language = Language(to, names, terms)
+    rest = "".join(_particle(language).sub("", output).split())
+    position = 0
+    for piece in language.pieces(source):
+        forms = [piece]
+        if isinstance(piece, Mention):
+            given = language.terms.get(piece.source)
+            forms = [given] if given else language.spellings(piece.source)
+        packed = ("".join(form.split()) for form in forms)
+        found = next((form for form in packed if rest.startswith(form, position)), None)
+        if found is None:
+            return False
+        position += len(found)
+    return position == len(rest)
+
+
+def is_edited(output, to=""):
+    """Has the improve step been over it?"""
+    return bool(_particle(Language(to)).search(output))
+
+
+def _particle(language):
+    script = language.script
+    return re.compile(rf"(?<=\s){script.particle}(?![^\W_])" if script.space else script.particle)
+
+
+def ltcr(source, output, to="", names=None, terms=None):
+    """LTCR-1, from 0 to 1: the share of each name's later mentions that are spelt as its first was.
+
+    Takes whole texts. A mention that the output lacks, or leaves untranslated, counts against it.
+    """
+    language = Language(to, names, terms)
+    mentions = defaultdict(int)
+    for mention in language.mentions(source):
+        mentions[mention] += 1
+    same = later = 0
+    for mention, count in mentions.items():
+        if count > 1:
+            spelt = [match[0] for match in language.renderings(mention, output)]
+            same += sum(spelling == spelt[0] for spelling in spelt[1:])
+            later += max(count, len(spelt)) - 1
+    if not later:
+        raise ValueError("no name occurs twice in the source")
+    return same / later

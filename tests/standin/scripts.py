@@ -1,0 +1,118 @@
+"""The made-up vocabularies. Words are built from one-token syllables, so they cost what real words cost."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
+from itertools import product
+
+from glossweave.tokens import count_tokens
+
+SPELLINGS = 16
+
+_ENGLISH = (
+    "beta bono coca coda cola coma data deli demo diva dodo feta gala giga guru halo hero java judo kilo lava "
+    "lego lima limo logo mama mega memo menu meta midi mini mono nano nova papa para peso polo repo saga "
+    "semi silo soda sofa solo sudo taco taxi tofu todo tuna veto visa yoga zero"
+)
+
+
+def number(*keys):
+    """A large number that depends on nothing but the keys."""
+    return int.from_bytes(blake2b(repr(keys).encode(), digest_size=8).digest())
+
+
+def chance(*keys):
+    return number(*keys) / 2**64
+
+
+def _all(*letters):
+    return ["".join(word) for word in product(*letters)]
+
+
+def _cheap(words, before=""):
+    return [word for word in words if word not in _ENGLISH and count_tokens(before + word) == 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    stems: list[str]
+    endings: list[str]
+    name_stems: list[str]
+    name_endings: list[str]  # of another shape than `endings`, so that no name is also a word
+    syllables: Callable[[int], int]  # by the length of the source word
+    particle: str  # the editor's visible change; no other word is or holds it
+    space: str = " "
+
+    def word(self, source, length):
+        stem = _pick(self.stems, source)
+        if stem == source:
+            stem = self.stems[self.stems.index(stem) - 1]
+        return stem + "".join(_pick(self.endings, source, n) for n in range(1, self.syllables(length)))
+
+    @cache  # noqa: B019 - there are five scripts, and they live for ever
+    def spellings(self, name):
+        """Every way to spell a name, the stable one first. No two could pass for forms of one word."""
+        first, step = number(name), len(self.name_stems) // SPELLINGS
+        stems = (self.name_stems[(first + n * step) % len(self.name_stems)] for n in range(SPELLINGS))
+        return [(stem + _pick(self.name_endings, name, stem)).capitalize() for stem in stems]
+
+
+def _pick(choices, *keys):
+    return choices[number(*keys) % len(choices)]
+
+
+def _alphabet(consonants, vowels, finals, particle):
+    words = _all(consonants, vowels, consonants, finals)
+    stems = _cheap(words, " ")
+    closed = _cheap(_all(consonants, vowels, consonants))
+    return Script(stems, _cheap(words), stems, closed, lambda n: 1 + (n > 6) + (n > 11), particle)
+
+
+def _arabic():
+    consonants = "بتجحخدرزسشصطعفقكلمنه"
+    words = _all(consonants, "اوي", consonants)
+    stems = _cheap(words, " ")
+    return Script(stems, _cheap(words), stems, _all("اوي", consonants), lambda n: 1 + (n > 6) + (n > 9), "إذ")
+
+
+_HANZI = "的一是不了人我在有他中大上到和地也子道出而要就下得可你年生自那能着去之家多天心然都同起看定分好小部其些主理本前但因只想日者意力它把十民第公此已工使情明性知全三又正外"
+
+
+def _japanese():
+    kana, katakana = (
+        "かきくけこさしすせたちつてとなにのはまみもらりるれ",
+        "カキクケコサシスセタチテトナニノマミモラリルレロ",
+    )
+    endings = [kanji + last for kanji, last in product(_HANZI[4:].replace("你", "").replace("它", ""), kana)]
+    names = _all(katakana, katakana)
+    return Script(_all(kana, kana), endings, names, names, lambda n: 1 + (n > 6), "ね", "")
+
+
+def _chinese():
+    sounds = "阿巴卡拉莎娜塔瓦伊尼莉米西奇洛莫波索托布杜福古姆普斯特克德雷梅安丹曼森恩林"
+    hanzi = list(_HANZI)
+    return Script(hanzi, hanzi, list(sounds), _all(sounds, sounds), lambda n: 1 + (n > 3) + (n > 9), "呀", "")
+
+
+_SCRIPTS = {
+    "Russian": lambda: _alphabet("бвгдзклмнпрстхчш", "аеиоуы", "аеиоуы", "уж"),
+    "Arabic": _arabic,
+    "Japanese": _japanese,
+    "Chinese": _chinese,
+    "Latin": lambda: _alphabet("bcdfghjklmnprstvz", "aeiou", "aiou", "oj"),
+}
+_TAGS = {"ru": "Russian", "ar": "Arabic", "ja": "Japanese", "zh": "Chinese"}
+
+
+@cache
+def _built(name):
+    return _SCRIPTS[name]()
+
+
+@cache
+def script_for(language):
+    """By a language's English name or tag. Any language but the four above is written in Latin letters."""
+    words = re.findall("[A-Za-z]+", language) or [""]
+    return _built(next((word for word in words if word in _SCRIPTS), _TAGS.get(words[0], "Latin")))

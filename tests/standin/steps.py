@@ -1,0 +1,194 @@
+"""What a healthy model answers at each step: a pure function of its behaviour and the prompt."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from glossweave.tokens import count_tokens
+
+from .language import MARKUP, Language, words
+from .prompt import Prompt, element
+from .scripts import chance, number
+
+_BRIEF = (
+    "Subject: a continuous document whose parts refer to each other, written for general adult readers. "
+    "Register: neutral to formal in narration and explanation, livelier in direct speech; keep irony and "
+    "understatement, and do not simplify long sentences. People: family members and close friends address "
+    "each other informally, while strangers, elders and superiors are addressed formally; take gender from "
+    "titles and pronouns. Names: adapt them to the spelling of the target language, use one form throughout, "
+    "translate titles, and keep nicknames apart from full names. Quotations: use the marks that are usual in "
+    "the target language, also for speech within speech. Headings: short, in sentence case, with no full "
+    "stop. Keep numbers, dates and units as they stand."
+)
+_NOTE = "Fluency: the closing clause follows the source's word order too closely and reads stiffly; recast it, keeping the meaning."  # noqa: E501
+_GIST = "this part goes on with the same matter in an even tone and adds some detail about those involved"
+
+
+@dataclass(kw_only=True, eq=False)
+class Behaviour:
+    seed: int = 0
+    names: list[str] | None = None
+    drift: bool = False
+    miss_rate: float = 0.3
+    ignore_rate: float = 0.08
+    note_rate: float = 0.2
+    decline: bool = False
+
+
+def reply(messages, **behaviour):
+    """The reply text for OpenAI-style or LangChain messages."""
+    return Answer(Prompt(messages), Behaviour(**behaviour)).text()
+
+
+class Answer:
+    def __init__(self, prompt, behaviour):
+        if prompt.step not in STEPS:
+            raise ValueError(f"unknown step {prompt.step!r}")
+        self.prompt, self.behaviour = prompt, behaviour
+        self.language = Language(prompt.to, behaviour.names, prompt.terms)
+        self.request = number(behaviour.seed, prompt.text)
+
+    def text(self):
+        elements = list(STEPS[self.prompt.step](self))
+        if self.prompt.step not in ("translate", "improve"):
+            elements.append("<done/>")
+        names = [re.match(r"<(\w+)", written)[1] for written in elements]
+        shown = {name for name in set(names) if self.prompt.shows(name)}
+        return "\n".join(written for name, written in zip(names, elements, strict=True) if name in shown)
+
+    def translate(self):
+        for segment in self.prompt.segments:
+            yield element("t", self._translated(segment), id=segment.id)
+
+    def improve(self):
+        for segment in self.prompt.segments:
+            if segment.draft is None or segment.outdated:
+                text = self._translated(segment)
+            else:
+                text = segment.draft
+                for start, end, spelling in reversed(self._respellings(segment, self.prompt.terms)):
+                    text = text[:start] + spelling + text[end:]
+                text = self.language.edit(text)
+            yield element("t", text, id=segment.id)
+
+    def prepass(self):
+        yield element("brief", _BRIEF)
+        counts = Counter(self.language.mentions(self.prompt.task))
+        asked = self.language.mentions("\n".join(self.prompt.candidates))
+        names = dict.fromkeys([*asked, *(name for name, _ in counts.most_common())])
+        yield from self._terms({name: self._spell(name) for name in names if not self._overlooks(name)})
+
+    def reflect(self):
+        for segment in self.prompt.segments:
+            notes = [f'Terminology: render "{s}" as "{t}".' for s, t in self._missed(segment).items()]
+            if chance(self.behaviour.seed, "note", segment.source) < self.behaviour.note_rate:
+                notes.append(_NOTE)
+            if notes:
+                yield element("note", " ".join(notes), id=segment.id)
+        yield from self.entities()
+        yield from self._summaries(40, 40)
+
+    def entities(self):
+        rendered = {}
+        for segment in self.prompt.segments:
+            for name in dict.fromkeys(self.language.mentions(segment.source)):
+                if name not in rendered and (found := self.language.renderings(name, segment.draft or "")):
+                    rendered[name] = found[0][0]
+        return self._terms(rendered)
+
+    def summary(self):
+        return self._summaries(120, 80)
+
+    def retrieve(self):
+        ranked = sorted(self.prompt.segments, key=lambda segment: number(self.request, segment.id))
+        return [element("pick", id=segment.id) for segment in ranked[:2]]
+
+    def reconcile(self):
+        for segment in self.prompt.segments:
+            changes = [] if self.behaviour.decline else self._respellings(segment, segment.terms)
+            if not changes:
+                yield element("keep", id=segment.id)
+            text, shift = segment.draft, 0
+            for start, end, spelling in changes:
+                start, end = start + shift, end + shift
+                left, right = _unique(text, start, end)
+                new = text[left:start] + spelling + text[end:right]
+                yield element("edit", id=segment.id, old=text[left:right], new=new)
+                text, shift = text[:left] + new + text[right:], shift + len(spelling) - (end - start)
+
+    def _translated(self, segment):
+        return self.language.translate(segment.source, lambda mention: self._spell(mention, segment))
+
+    def _spell(self, mention, segment=None, language=None):
+        language = language or self.language
+        given = language.terms.get(mention)
+        if not self.behaviour.drift:
+            return language.stable(mention)
+        if given and chance(self.request, segment and segment.id, mention) >= self.behaviour.ignore_rate:
+            return given
+        spellings = [spelling for spelling in language.spellings(mention) if spelling != given] or [given]
+        latest = max(spellings, key=self.prompt.text.rfind)
+        if not given and latest in self.prompt.text:
+            return latest
+        return spellings[number(self.request, mention) % len(spellings)]
+
+    def _overlooks(self, name):
+        """The same names in every part, so that asking twice does not help."""
+        return self.behaviour.drift and chance(self.behaviour.seed, "miss", name) < self.behaviour.miss_rate
+
+    def _missed(self, segment):
+        given = {
+            m: self.prompt.terms[m] for m in self.language.mentions(segment.source) if m in self.prompt.terms
+        }
+        return {source: target for source, target in given.items() if target not in (segment.draft or "")}
+
+    def _respellings(self, segment, terms):
+        """(start, end, spelling) for each place where this request would spell one of `terms` otherwise."""
+        language = Language(self.prompt.to, self.behaviour.names, self.prompt.terms | segment.terms)
+        found = [
+            (match.start(), match.end(), self._spell(mention, segment, language))
+            for mention in dict.fromkeys(language.mentions(segment.source))
+            if mention in terms
+            for match in language.renderings(mention, segment.draft or "")
+        ]
+        changes, position = [], 0
+        for start, end, spelling in sorted(found, key=lambda place: (place[0], -place[1])):
+            if start >= position:
+                position = end
+                if segment.draft[start:end] != spelling:
+                    changes.append((start, end, spelling))
+        return changes
+
+    def _terms(self, rendered):
+        new = [(source, target) for source, target in rendered.items() if source not in self.prompt.terms]
+        return [element("term", source=s, target=t, kind="person") for s, t in new[: self.prompt.most_terms]]
+
+    def _summaries(self, source_tokens, target_tokens):
+        """Filler that differs by request. It holds no names, so it fixes no spelling."""
+        filler = sorted(_GIST.split(), key=lambda word: number(self.request, word))
+        source = list(islice(cycle(filler), source_tokens))
+        target = self.language.translate(" ".join(source))
+        kept = round(len(source) * target_tokens / count_tokens(target))
+        yield element("summary", " ".join(source) + ".", side="source")
+        yield element("summary", self.language.translate(" ".join(source[:kept])) + ".", side="target")
+
+
+STEPS = {
+    step: getattr(Answer, step)
+    for step in ("prepass", "retrieve", "translate", "reflect", "improve", "entities", "summary", "reconcile")
+}
+
+
+def _unique(text, start, end):
+    """Widens a span word by word until its text occurs once, taking in markup only when it must."""
+    markup = list(re.finditer(MARKUP, text))
+    edges = sorted({0, len(text), *(edge for match in [*words(text), *markup] for edge in match.span())})
+    before, after = [e for e in edges if e < start], [e for e in reversed(edges) if e > end]
+    while text.find(text[start:end]) != text.rfind(text[start:end]):
+        blocked = after and re.match(MARKUP, text[end:]) and before and text[start - 1] not in ">;"
+        if after and not blocked:
+            end = after.pop()
+        else:
+            start = before.pop()
+    return start, end
