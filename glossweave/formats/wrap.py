@@ -1,0 +1,91 @@
+"""Lines of a given display width, in scripts with and without spaces."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import regex
+from rich.cells import cell_len
+
+from glossweave.formats.splice import Code
+
+_WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fb\u30fc\uff01-\uff60]"
+_SHARED = r"[“”‘’…—]"  # punctuation that is set without spaces beside a wide character
+_NEVER_FIRST = (
+    r"[\p{Pe}\p{Pf}\p{M}、。，．：；！？…—・ー々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ]"
+)
+_NEVER_LAST = r"[\p{Ps}\p{Pi}]"
+
+
+def _between_wide(gap: str) -> str:
+    return rf"(?:(?<={_WIDE}){gap}(?={_WIDE}|{_SHARED})|(?<={_SHARED}){gap}(?={_WIDE}))"
+
+
+_UNSPACED_JOINT = regex.compile(_between_wide(""))
+# A line end between wide characters reads as nothing, so breaking at a space there would lose it.
+# French sets a space before some punctuation, and inside its quotation marks.
+_AT_SPACE = rf"(?<=\S)(?<!«)(?!{_between_wide(' ++')}) ++(?=\S)(?![;:!?»](?!\w))"
+_SPACES = regex.compile(_AT_SPACE)
+_BREAKS = regex.compile(rf"{_AT_SPACE}|{_between_wide('')}(?<!{_NEVER_LAST})(?!{_NEVER_FIRST})")
+
+
+class Word(NamedTuple):
+    """What no line end may divide."""
+
+    space: str  # stands before it, unless it starts a line
+    text: str
+
+
+def display_width(text: str) -> int:
+    text = text.expandtabs()
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def joint(line: str, following: str) -> str:
+    """What the line end between two wrapped lines stands for: a space, or nothing in Chinese and Japanese."""
+    return "" if _UNSPACED_JOINT.match(line[-1:] + following[:1], 1) else " "
+
+
+def words(parts: Sequence[str | Code], *, only_at_spaces: bool = False) -> list[Word]:
+    text = "".join(part if isinstance(part, str) else part.markup for part in parts)
+    breaks = _SPACES if only_at_spaces or text.isascii() else _BREAKS
+    # The same text with each piece of markup filled in, so that nothing inside it looks like a break.
+    masked = "".join(part if isinstance(part, str) else _filled(part.markup) for part in parts)
+    found, space, position = [], "", 0
+    for gap in breaks.finditer(masked):
+        found.append(Word(space, text[position : gap.start()]))
+        space, position = gap[0], gap.end()
+    return [*found, Word(space, text[position:])]
+
+
+def _filled(markup: str) -> str:
+    return regex.sub(r"[^\r\n]", "x", markup)
+
+
+def wrap(
+    parts: Sequence[str | Code],
+    width: int,
+    *,
+    column: int = 0,
+    prefix: str = "",
+    newline: str = "\n",
+    may_start: Callable[[str], bool] = lambda word: True,
+    only_at_spaces: bool = False,
+) -> str:
+    """The prose must be escaped already. The first line starts at `column`, the others with `prefix`.
+
+    `width` counts both. A line runs over rather than divide a word or start with one that `may_start`
+    refuses. `only_at_spaces` is for formats in which every line end shows as a space.
+    """
+    written: list[str] = []
+    indent = display_width(prefix)
+    for space, word in words(parts, only_at_spaces=only_at_spaces):
+        first, *others = word.splitlines() or [""]  # markup may hold a line end of its own
+        if written and column + len(space[:1]) + display_width(first) > width and may_start(word):
+            written.append(newline + prefix + word)
+            column = indent + display_width(first)
+        else:
+            written.append(space + word)
+            column += len(space) + display_width(first)
+        if others or first != word:
+            column = display_width("".join(others[-1:]))
+    return "".join(written)
