@@ -1,0 +1,176 @@
+"""Finds one rendering in a translation: its forms, its short forms and its misspellings."""
+
+from collections.abc import Collection, Iterator
+
+from rapidfuzz.distance import OSA
+
+from glossweave.memory.inflection import Inflection, unaccented
+from glossweave.memory.words import PLACEHOLDER, Span, Words, is_unspaced, punctuation
+
+# Titles that are written out, and so look like a part of the name.
+TITLES = frozenset(
+    "mr mrs ms miss mister sir lady lord dr doctor captain colonel general king queen saint uncle aunt "
+    "herr frau fräulein monsieur madame mademoiselle señor señora señorita don doña signor signora "
+    "senhor senhora pan pani мистер миссис мисс сэр леди ミスター ミセス ミス レディ サー".split()
+)
+
+
+class Rendering:
+    def __init__(self, text: str, inflection: Inflection, kind: str) -> None:
+        """`kind` is a term's kind, or `name` for what is only written like a name."""
+        self.phrase = Words(text)
+        self.kind = kind
+        self._inflection = inflection
+        self._keys = self.phrase.keys
+        self.unspaced = any(map(is_unspaced, self._keys))
+        if kind == "term" and inflection.base == "ja":
+            self._keys = _without_okurigana(self._keys)
+        if kind == "term" and inflection.base == "ko" and self._keys:
+            self._keys = [*self._keys[:-1], self._keys[-1].removesuffix("하다") or self._keys[-1]]
+
+    def forms(self, text: Words) -> list[Span]:
+        return self._occurrences(text, 0, len(self._keys))
+
+    def is_scattered_over(self, text: Words) -> bool:
+        """The words of a common term may be joined, swapped or set apart."""
+        if self.kind not in ("term", "name") or (self.kind == "name" and self._inflection.base != "de"):
+            return False
+        parts = self._parts()
+        weighty = [(a, b) for a, b in parts if self.unspaced or len(self._keys[a]) > 2]
+        if len(parts) < 2 or not weighty:
+            return False
+        return "".join(self._keys) in text.keys or all(self._occurrences(text, *part) for part in weighty)
+
+    def short_forms(self, text: Words) -> Iterator[Span]:
+        """A part of a name that stands alone: Darcy for Mr. Darcy, but not the Liang of Chuko Liang."""
+        for first, last in self._name_parts():
+            for start, end in self._occurrences(text, first, last):
+                before = first > 0 and start > 0 and text.continues(start) and text.words[start - 1].istitle()
+                before = before and (not text.opens_sentence(start - 1) or text.keys[start - 1] in TITLES)
+                after = last < len(self._keys) and end < len(text) and text.continues(end)
+                if not before and not (after and text.words[end].istitle()):
+                    yield start, end
+
+    def respellings(self, text: Words, taken: Collection[int]) -> Iterator[Span]:
+        """What is a letter or two away from the name or a part of it, outside the words `taken`."""
+        if self.kind == "term":
+            return
+        for first, last in dict.fromkeys([(0, len(self._keys)), *self._name_parts()]):
+            right = {index for span in self._occurrences(text, first, last) for index in range(*span)}
+            near = self._near_characters if is_unspaced(self._keys[first]) else self._near_words
+            for start, end in near(text, first, last):
+                span = range(start, end)
+                if right.isdisjoint(span) and not all(index in taken for index in span):
+                    yield start, end
+
+    def _occurrences(self, text: Words, first: int, last: int) -> list[Span]:
+        if first == last:
+            return []
+        # Every form holds the start of the word, which is far cheaper to look for.
+        probe, size = unaccented(self._keys[first])[:2], last - first
+        starts = [index for index, key in enumerate(map(unaccented, text.keys)) if probe in key]
+        found: list[Span] = []
+        for start in starts:
+            if (
+                start + size <= len(text)
+                and (not found or start >= found[-1][1])
+                and all(self._fits(text, start + step, first + step, step > 0) for step in range(size))
+                and not text.splits_katakana(start, start + size)
+            ):
+                found.append((start, start + size))
+        return found
+
+    def _fits(self, text: Words, index: int, place: int, joined: bool) -> bool:
+        if joined and not text.continues(index, self.phrase.gaps[place]):
+            between = punctuation(text.gaps[index])
+            if between != PLACEHOLDER and between != punctuation(self.phrase.gaps[place]) + PLACEHOLDER:
+                return False
+        word, key, wanted = text.words[index], text.keys[index], self._keys[place]
+        capitalised = self.phrase.words[place][0].isupper()
+        if self.kind == "person" and capitalised and word.islower() and key not in TITLES:
+            return len(key) > len(wanted) + 2 and key.startswith(wanted)  # an adjective made from it
+        if key == wanted or is_unspaced(wanted):
+            return key == wanted
+        if self.kind == "term" or (self.kind != "person" and (word.islower() or len(self._keys) > 1)):
+            return self._inflection.is_word_form(key, wanted)
+        if self.kind == "name" and wanted in self._inflection.lemmas(key):
+            return True
+        return self._inflection.is_name_form(key, wanted)
+
+    def _parts(self) -> list[Span]:
+        """Its words. Without spaces, a change of script or a dot divides them."""
+        scripts = [_script(key) for key in self._keys]
+        cuts = [
+            index
+            for index in range(1, len(scripts))
+            if self.phrase.gaps[index] or scripts[index] != scripts[index - 1]
+        ]
+        return list(zip([0, *cuts], [*cuts, len(scripts)], strict=True))
+
+    def _name_parts(self) -> list[Span]:
+        parts = self._parts()
+        if self.kind in ("term", "name") or len(parts) < 2:
+            return []
+        named = [
+            (first, last)
+            for first, last in parts
+            if len(key := "".join(self._keys[first:last])) > (1 if is_unspaced(key) else 2)
+            and key not in TITLES
+            and not self.phrase.words[first].islower()
+            and _script(key) != "hiragana"
+        ]
+        # Any part of a person's name may stand for it; of another name only the first: Netherfield Park.
+        return named if self.kind == "person" else [part for part in named if part[0] == 0]
+
+    def _near_words(self, text: Words, first: int, last: int) -> Iterator[Span]:
+        size, name = last - first, "".join(self._keys[first:last])
+        allowed = 0 if len(name) < 4 else 1 if len(name) < 5 else 2
+        cased = self.phrase.words[last - 1][0].isupper()
+        for end in range(size, len(text) + 1):
+            if cased and text.words[end - 1][0].islower():
+                continue
+            head, word = "".join(text.keys[end - size : end - 1]), text.keys[end - 1]
+            if OSA.distance(head + word, name, score_cutoff=allowed + 3) > allowed + 3:
+                continue
+            distance = min(OSA.distance(head + lemma, name) for lemma in self._inflection.name_lemmas(word))
+            # A capital says little at the start of a sentence, in German, or in a script that has none.
+            doubtful = size == 1 and (
+                not cased or self._inflection.base == "de" or text.opens_sentence(end - 1)
+            )
+            limit = min(allowed, 1) if doubtful and len(name) < 7 else allowed
+            if 0 < distance <= limit and all(text.continues(index) for index in range(end - size + 1, end)):
+                yield end - size, end
+
+    def _near_characters(self, text: Words, first: int, last: int) -> Iterator[Span]:
+        keys = self._keys[first:last]
+        if len(keys) < 3:
+            return
+        katakana = _script(keys[0]) == "katakana"
+        sizes = range(len(keys) - 2, len(keys) + 3) if katakana else [len(keys)]
+        allowed = 2 if katakana and len(keys) > 4 else 1
+        for start in range(len(text)):
+            if text.in_katakana(start) or set(keys).isdisjoint(text.keys[start : start + 3]):
+                continue
+            for end in (start + size for size in sizes if 2 < size <= len(text) - start):
+                window = text.keys[start:end]
+                if (
+                    OSA.distance(window, keys) <= allowed
+                    and not text.in_katakana(end)
+                    and set(map(_script, window)) == set(map(_script, keys))
+                    and all(text.continues(index) for index in range(start + 1, end))
+                ):
+                    yield start, end
+
+
+def _script(key: str) -> str:
+    if "ぁ" <= key[0] <= "ゟ":
+        return "hiragana"
+    return "katakana" if "゠" <= key[0] <= "ヿ" else "other" if is_unspaced(key) else "spaced"
+
+
+def _without_okurigana(keys: list[str]) -> list[str]:
+    """A Japanese word inflects in its last kana: 削除する, 読み込む."""
+    stem = list(keys)
+    while stem and _script(stem[-1]) == "hiragana":
+        stem.pop()
+    return stem or keys
