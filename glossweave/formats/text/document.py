@@ -1,0 +1,143 @@
+"""Paragraphs become segments, and translations are laid out as their paragraphs were."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from glossweave import markup
+from glossweave.formats.base import ParseOptions, RenderOptions, Translations
+from glossweave.formats.encoding import Decoded, decode
+from glossweave.formats.splice import Code, Inline, Patch, Slot, restore, skeleton, splice
+from glossweave.formats.text.headings import is_heading
+from glossweave.formats.text.layout import Layout, follow
+from glossweave.formats.text.lines import Line, is_prose, read_lines
+from glossweave.formats.text.paragraphs import Paragraph, find_paragraphs
+from glossweave.formats.verbatim import add_prose, set_apart
+from glossweave.formats.wrap import display_width, joint, wrap
+from glossweave.segments import Segment
+
+# No translation can hold a control character, and none would keep the space between columns.
+_CONTROL = r"(?<! ) *+[\x00-\x1f\x7f-\x9f\u2028\u2029][\x00-\x20\x7f-\x9f\u2028\u2029]*+"
+_KEPT_IN_PARAGRAPH = re.compile(_CONTROL)
+_KEPT_IN_LINE = re.compile(_CONTROL + r"| {4,}")
+
+
+@dataclass(frozen=True)
+class TextDocument:
+    decoded: Decoded
+    slots: Sequence[Slot]
+    # For bilingual output: what stands between each segment and its translation.
+    separators: Sequence[str]
+    links: Collection[tuple[str, str]] = ()
+
+    @cached_property
+    def segments(self) -> Sequence[Segment]:
+        return [slot.segment for slot in self.slots]
+
+    @cached_property
+    def skeleton(self) -> Sequence[str]:
+        return skeleton(self.decoded.text, self.slots)
+
+    @property
+    def structure(self) -> object:
+        return self.skeleton
+
+    def render(self, translations: Translations, options: RenderOptions = RenderOptions()) -> bytes:  # noqa: B008
+        if not options.bilingual:
+            return self.decoded.encode(splice(self.decoded.text, self.slots, translations))
+        added = [
+            Patch(slot.end, slot.end, separator + slot.write(restore(text, slot.segment.codes.__getitem__)))
+            for slot, separator, text in zip(self.slots, self.separators, translations, strict=True)
+            if text is not None
+        ]
+        return self.decoded.encode(splice(self.decoded.text, [], [], added))
+
+
+def parse(data: bytes, options: ParseOptions, *, unwrap: bool) -> TextDocument:
+    decoded = decode(data, options.encoding)
+    lines = read_lines(decoded.text)
+    if options.layout is not None:
+        paragraphs = list(follow(lines, options.layout))
+    elif unwrap:
+        paragraphs = find_paragraphs(lines)
+    else:
+        paragraphs = [Paragraph([line]) for line in lines if line.body]
+    found = list(_slots(decoded.text, lines, paragraphs, len(options.layout or ()), unwrap))
+    return TextDocument(decoded, [slot for slot, _ in found], [separator for _, separator in found])
+
+
+def _slots(
+    source: str, lines: list[Line], paragraphs: Sequence[Paragraph], expected: int, unwrap: bool
+) -> Iterator[tuple[Slot, str]]:
+    """The first `expected` paragraphs are translations, which need not have words ("one" may become "1")."""
+    index_of = {line.start: index for index, line in enumerate(lines)}
+    prefixes = {each.lines[0].lead: each.lines[1].lead for each in paragraphs if len(each.lines) > 1}
+    done = 0
+    for count, paragraph in enumerate(paragraphs):
+        inline = _inline(source, paragraph)
+        text = markup.join(inline.parts)
+        if count >= expected and not markup.has_words(text):
+            continue
+        first, last = paragraph.lines[0], paragraph.lines[-1]
+        start, end = index_of[first.start], index_of[last.start] + 1
+        before, after = lines[max(start - 2, 0) : start], lines[end] if end < len(lines) else None
+        apart = all(line is None or line.blank for line in (*before[-1:], after))
+
+        if first is last and is_heading(first, before, after):
+            kind, paragraph = "heading", Paragraph(paragraph.lines)
+        elif first.marker:
+            kind = "item"
+        else:
+            kind = "" if unwrap and (apart or paragraph.width) else "line"
+
+        hanging = first.indent.replace("\f", "") + " " * display_width(first.marker)
+        prefix = paragraph.lines[1].lead if first is not last else prefixes.get(first.lead, hanging)
+        layout = Layout.of(paragraph, after, sum(not line.blank for line in lines[done:start]), prefix)
+        newline = first.newline or lines[0].newline or "\n"
+        codes = {mark: source[slice(*span)] for mark, span in inline.spans.items()}
+        segment = Segment(text, line=start + 1, kind=kind, codes=codes, layout=layout.dump())
+        slot = Slot(first.body_start, last.body_end, segment, partial(_write, layout, newline), inline.spans)
+        yield slot, (newline + hanging.rstrip()) * (apart and not first.marker) + newline + hanging
+        done = end
+
+
+def _inline(source: str, paragraph: Paragraph) -> Inline:
+    inline = Inline(source)
+    kept = _KEPT_IN_PARAGRAPH if paragraph.width else _KEPT_IN_LINE
+    for index, line in enumerate(paragraph.lines):
+        if index:
+            inline.text(joint(paragraph.lines[index - 1].body, line.body))
+        position = line.body_start
+        for gap in kept.finditer(source, position, line.body_end):
+            add_prose(inline, position, gap.start())
+            inline.standalone(*gap.span(), "tab" if gap[0].isspace() else "control character")
+            position = gap.end()
+        add_prose(inline, position, line.body_end)
+    return inline
+
+
+def _write(layout: Layout, newline: str, parts: Sequence[str | Code]) -> str:
+    parts = set_apart(_close_up(parts))
+    if not layout.width:
+        return "".join(part if isinstance(part, str) else part.markup for part in parts).strip()
+    return wrap(
+        parts,
+        layout.width,
+        column=display_width(layout.lead),
+        prefix=layout.prefix,
+        newline=layout.flow + newline,
+        may_start=is_prose,
+    )
+
+
+def _close_up(parts: Sequence[str | Code]) -> list[str | Code]:
+    """Without spaces beside a tab, which would widen it."""
+    tabs = [False, *(isinstance(part, Code) and part.markup.isspace() for part in parts), False]
+    closed: list[str | Code] = []
+    for index, part in enumerate(parts):
+        if isinstance(part, str):
+            part = part.lstrip(" ") if tabs[index] else part
+            part = part.rstrip(" ") if tabs[index + 2] else part
+        closed.append(part)
+    return closed

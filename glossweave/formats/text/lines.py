@@ -1,0 +1,67 @@
+"""A file's lines, each divided into what leads it (indent, quote and list markers), its body and its trail."""
+
+import re
+from dataclasses import dataclass
+
+_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+_INDENT = re.compile(r"\s*+(?:>++(?:\s++|$))*+")
+_MARKER = re.compile(
+    r"(?:[-*+•◦▪‣·–]|#{1,6}|\d{1,3}(?:\.\d{1,3}){0,5}\.|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})\)|\[\d{1,3}\])"
+    r"\s++(?:\[[ xX]\]\s++)?(?=\S)|(?:[•●・]|\d{1,3}、|（\d{1,3}）)\s*+(?=\S)"
+)
+_RULE = re.compile(r"(?:[-=*_~#+|^─━═＊]\s*+){3,}+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    start: int
+    indent: str
+    marker: str  # of a list item; an underline or a row of stars is all marker
+    body: str
+    trail: str
+    newline: str
+
+    @property
+    def lead(self) -> str:
+        return self.indent + self.marker
+
+    @property
+    def text(self) -> str:
+        return self.lead + self.body + self.trail
+
+    @property
+    def blank(self) -> bool:
+        return not (self.body or self.marker)
+
+    @property
+    def body_start(self) -> int:
+        return self.start + len(self.lead)
+
+    @property
+    def body_end(self) -> int:
+        return self.body_start + len(self.body)
+
+    def led_by(self, lead: str) -> "Line":
+        """The same line when only `lead` is known to be layout, and whatever else looks like it is prose."""
+        if not self.text.startswith(lead):
+            return self
+        rest = self.text[len(lead) :].rstrip()
+        indent = lead + rest[: len(rest) - len(rest.lstrip())]
+        return Line(self.start, indent, "", rest.lstrip(), self.text[len(lead + rest) :], self.newline)
+
+
+def read_lines(source: str) -> list[Line]:
+    return [_divide(match.start(), match[1], match[2]) for match in _LINE.finditer(source) if match[0]]
+
+
+def is_prose(word: str) -> bool:
+    """Whether a line that starts with this word has no lead."""
+    return not (_divide(0, f"{word} …", "").lead or _RULE.match(word * 3))
+
+
+def _divide(start: int, text: str, newline: str) -> Line:
+    content = text.rstrip()
+    indent = match[0] if (match := _INDENT.match(content)) else ""
+    found = _RULE.match(content, len(indent)) or _MARKER.match(content, len(indent))
+    marker = found[0] if found else ""
+    return Line(start, indent, marker, content[len(indent + marker) :], text[len(content) :], newline)

@@ -1,0 +1,150 @@
+"""Tells line ends that only wrap a paragraph from those that the author meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from glossweave.formats.text.lines import Line
+from glossweave.formats.wrap import display_width, words
+
+_NARROWEST, _NARROW, _WIDEST = 20, 40, 160
+_FULL = 0.85  # text that was wrapped by hand, or edited afterwards, has a ragged edge
+_SENTENCE_END = re.compile(r"[.!?:…。！？：؟।][\"'”’»«“)\]）」』_*]*$")
+_COLUMNS = re.compile(r"\t|\S {4,}\S|\.{5}|(?:\. ){4}| \| ")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """One line, or several that a wrap divided."""
+
+    lines: Sequence[Line]
+    width: int = 0  # where its translation wraps; 0 for nowhere
+
+
+@dataclass(frozen=True)
+class _End:
+    """The evidence at the end of a line."""
+
+    width: int
+    reach: int  # the width that the line would have with the next word
+    open: bool  # no sentence ends here
+    runs_on: bool  # and the next line starts with no capital
+    punctuated: bool
+
+    @classmethod
+    def between(cls, line: Line, following: Line) -> "_End":
+        width = _width(line)
+        reach = width + 1 + display_width(words([following.body[:_WIDEST]])[0].text)
+        is_open = not _SENTENCE_END.search(line.body[-8:])
+        first = next((character for character in following.body if character.isalnum()), "A")
+        return cls(width, reach, is_open, is_open and not first.isupper(), line.body[-1] in ",;，；")
+
+    def fills(self, width: int) -> bool:
+        return self.reach > _FULL * width
+
+    def shows_wrap(self, width: int) -> bool:
+        return self.runs_on and not self.punctuated and self.fills(width)
+
+
+class _Run:
+    """Lines with no blank line, rule or list marker between them."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
+        self.ends = [_End.between(*pair) for pair in pairwise(lines)]
+        # An address may run over any margin.
+        self.width = max((_width(line) for line in lines if not _is_one_word(line)), default=0)
+
+    def wraps_at(self, usual: int) -> int:
+        """The width that these lines were wrapped at, or 0. `usual` is that of the file's other paragraphs."""
+        if not self.ends or not _NARROWEST <= self.width <= _WIDEST:
+            return 0
+        if 2 * sum(bool(_COLUMNS.search(line.body)) for line in self.lines) >= len(self.lines):
+            return 0
+        if self._shows_wrap(narrow=self.width < max(_NARROW, 0.7 * usual)) or self._fits(usual):
+            return usual if _FULL * usual <= self.width <= usual else self.width
+        return 0
+
+    def _shows_wrap(self, *, narrow: bool) -> bool:
+        open_ends = [end for end in self.ends if end.open]
+        signs = sum(end.shows_wrap(self.width) for end in open_ends)
+        if narrow:  # verse is as narrow, but seldom fills every line
+            return signs >= 3 and all(end.reach > self.width for end in open_ends)
+        full = sum(end.fills(self.width) for end in open_ends)
+        return signs > 0 and 3 * signs >= len(open_ends) and 4 * full >= 3 * len(open_ends)
+
+    def _fits(self, usual: int) -> bool:
+        """A short paragraph may show no sign of its own: a name or a new sentence starts each line."""
+        like_verse = len(self.ends) >= 4 and not any(end.runs_on for end in self.ends)
+        like_sentences = not any(end.open or end.reach > usual for end in self.ends) and len(self.ends) > 1
+        full = all(end.fills(usual) for end in self.ends)
+        return full and self.width * _FULL <= usual and not like_verse and not like_sentences
+
+    def paragraphs(self, usual: int) -> Iterator[Paragraph]:
+        width = self.wraps_at(usual)
+        lines = [self.lines[0]]
+        for end, line in zip(self.ends, self.lines[1:], strict=True):
+            if width and _continues(lines, end, line, width):
+                lines.append(line)
+            else:
+                yield Paragraph(lines, width)
+                lines = [line]
+        # In a wrapped file, a paragraph that happens to fit on one line wraps like the rest.
+        alone = not self.ends and self.width <= usual and not _COLUMNS.search(lines[0].body)
+        yield Paragraph(lines, usual if alone else width)
+
+
+def find_paragraphs(lines: Sequence[Line]) -> list[Paragraph]:
+    runs = [_Run(run) for run in _runs(lines)]
+    return [
+        paragraph for usual in [_usual_width(runs)] for run in runs for paragraph in run.paragraphs(usual)
+    ]
+
+
+def _usual_width(runs: Sequence[_Run]) -> int:
+    """Zero, unless a fair share of the text is wrapped."""
+    wrapped = [run for run in runs if run.wraps_at(0)]
+    widths = sorted(end.width for run in wrapped for end in run.ends if end.width <= run.width)
+    if not widths:
+        return 0
+    usual = widths[len(widths) * 95 // 100]
+    too_long = sum(_FULL * _width(line) > usual for run in runs for line in run.lines)
+    return usual if too_long <= len(widths) else 0
+
+
+def _continues(lines: Sequence[Line], end: _End, line: Line, width: int) -> bool:
+    if "\t" in lines[-1].body or "\t" in line.body or "\f" in lines[-1].trail + line.indent:
+        return False
+    if line.indent.count(">") != lines[0].indent.count(">"):
+        return False
+    # The first line may be indented or hang; after it, a new indent starts something new.
+    if line.indent != lines[-1].indent and (len(lines) > 1 or not end.open) and not end.runs_on:
+        return len(lines) == 1 and end.reach > width
+    return end.fills(width) or (end.runs_on and line.body[0].islower())
+
+
+def _runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    for has_body, group in groupby(lines, lambda line: bool(line.body)):
+        if not has_body:
+            continue
+        first, *others = group
+        lone_marker = sum(bool(line.marker) for line in (first, *others)) == 1
+        run = [first]
+        for line in others:
+            if not line.marker:
+                run.append(line)
+            elif lone_marker and _width(run[-1]) >= _NARROW and _End.between(run[-1], line).open:
+                run.append(line.led_by(line.indent))  # a dash or a number that the wrap put first
+            else:
+                yield run
+                run = [line]
+        yield run
+
+
+def _width(line: Line) -> int:
+    return display_width(line.lead + line.body)
+
+
+def _is_one_word(line: Line) -> bool:
+    return len(words([line.body[:_WIDEST]])) == 1 if " " not in line.body else "://" in line.body.split()[-1]
