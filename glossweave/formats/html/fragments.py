@@ -1,0 +1,54 @@
+"""HTML inside another format, such as Markdown.
+
+`escape` is applied to a translation's prose after HTML's own escaping. To read translations back, give every
+call for one document the same `Layouts(options.layout)`.
+"""
+
+from collections.abc import Callable
+
+from glossweave.formats.html.reader import Reader
+from glossweave.formats.html.structure import structure
+from glossweave.formats.html.tokens import read_tag, tokenize
+from glossweave.formats.html.tree import build_tree
+from glossweave.formats.html.vocabulary import holds_prose, wish
+from glossweave.formats.layouts import Layouts
+from glossweave.formats.splice import Lines, Slot
+
+
+def fragment_slots(
+    source: str,
+    start: int,
+    end: int,
+    lines: Lines,
+    escape: Callable[[str], str] = str,
+    layouts: Layouts | None = None,
+) -> list[Slot]:
+    """The text and visible attributes of a stretch of HTML, whose tags need not balance."""
+    reader = Reader(source, lines, layouts or Layouts(), escape)
+    reader.read(build_tree(tokenize(source, start, end), lines))
+    return reader.slots
+
+
+def attribute_slots(
+    source: str,
+    start: int,
+    end: int,
+    lines: Lines,
+    escape: Callable[[str], str] = str,
+    layouts: Layouts | None = None,
+) -> list[Slot]:
+    """The visible attributes of the one tag in this span."""
+    reader, tag = Reader(source, lines, layouts or Layouts(), escape), read_tag(source, start, end)
+    if wish(tag) is not False:
+        reader.read_attributes(tag)
+    return reader.slots
+
+
+def fragment_structure(source: str, start: int, end: int) -> object:
+    """Equal for a stretch of HTML and its translation."""
+    return structure(tokenize(source, start, end))
+
+
+def opens_prose(source: str, start: int, end: int) -> bool:
+    """False if the start tag in this span opens code, a script or something marked as not to translate."""
+    return holds_prose(read_tag(source, start, end), inherited=True)

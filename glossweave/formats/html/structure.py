@@ -1,0 +1,45 @@
+"""What a translation must leave as it is: the blocks in order, and the inline tags within each."""
+
+from collections.abc import Iterable
+
+from glossweave.formats.html.tokens import Token
+from glossweave.formats.html.vocabulary import BLOCKS, ONE_LINE, visible_attributes
+
+Signature = tuple[str, str, tuple[tuple[str, str], ...]]
+
+LANGUAGE_ATTRIBUTES = ("lang", "xml:lang", "dir")
+
+
+def signature(token: Token) -> Signature:
+    """A tag without what translation changes."""
+    if not token.attributes:
+        return token.name, token.kind if token.name else "", ()
+    changed = {*LANGUAGE_ATTRIBUTES, *visible_attributes(token), "content" if names_language(token) else ""}
+    kept = tuple((name, found.value) for name, found in token.attributes.items() if name not in changed)
+    return token.name, token.kind, kept
+
+
+def structure(tokens: Iterable[Token]) -> list[list[Signature]]:
+    blocks: list[list[Signature]] = [[]]
+    links = 0
+    for token in tokens:
+        if token.kind in ("text", "cdata") or names_charset(token):
+            continue
+        if token.name in BLOCKS and token.name not in ONE_LINE:
+            blocks += [[signature(token)], []]
+            links = 0
+            continue
+        blocks[-1].append(signature(token))
+        if token.name == "a" and not token.self_closing:
+            links = links + 1 if token.kind == "start" else max(0, links - 1)
+            blocks[-1] += [("link in a link", "", ())] if links > 1 else []
+    return [sorted(block) for block in blocks if block]
+
+
+def names_charset(tag: Token) -> bool:
+    return tag.name == "meta" and ("charset" in tag.attributes or tag.get("http-equiv") == "content-type")
+
+
+def names_language(tag: Token) -> bool:
+    named = tag.get("http-equiv") or tag.get("property") or tag.get("name")
+    return tag.name == "meta" and named in ("content-language", "og:locale", "dc.language", "language")
