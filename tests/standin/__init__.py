@@ -1,4 +1,4 @@
-"""A stand-in for a chat model, shared by tests and benchmarks. It shows mechanisms, never translation quality.
+"""A stand-in chat model for tests and benchmarks. It shows mechanisms, never translation quality.
 
     with StandIn(drift=True) as server:
         server.fail("shortened", when="universally acknowledged")
@@ -67,7 +67,7 @@ Looking at the result
 `server.calls` lists each `Call` from its arrival: number, step, body, headers, model, prompt, sources, reply,
 prompt_tokens, completion_tokens, status, fault, started, ended, sent. `server.peak_concurrency` is the most
 calls at once. `translation`, `is_translation`, `is_edited` and `ltcr` judge plain or tagged text; give them
-the run's `to` (a name or tag), `names`, and the user's glossary as `terms`.
+the run's `to` (a name or tag), `names`, and the user's glossary as `terms`. `ltcr` gives 0 to 1.
 """
 
 from .language import is_name

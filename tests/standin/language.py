@@ -12,15 +12,19 @@ _HAN, _KANA = "\u3400-\u9fff\U00020000-\U0002ffff", "\u3041-\u30fa\u30fc"
 _UNSPACED = re.compile(f"[{_HAN}{_KANA}]")
 _LETTER = rf"[^\W\d_{_HAN}{_KANA}]"
 _ALPHANUMERIC = rf"[^\W_{_HAN}{_KANA}]"
-MARKUP = r"<[^<>]*>|&#?\w+;"
+MARKUP = r"</?(?:[gx]\d+|raw|gap)\b[^<>]*>|&#?\w+;"
 _WORD = re.compile(
     rf"{MARKUP}|({_LETTER}++(?:['’](?!s\b){_LETTER}+)*(?!\d)|[{_HAN}]{{1,2}}|[{_KANA}]{{1,4}})(['’]s\b)?"
     rf"|{_ALPHANUMERIC}+"
 )
+_INNER_SPACE = re.compile(rf"(?<=[{_HAN}{_KANA}])\s+(?=[{_HAN}{_KANA}])")
 _HINT = re.compile(r'(<[gx]\d+) is="[^"]*"')
 _SUFFIX = re.compile(r"(ing|ly|ed|ions?|ness|ments?|ous|ful|less|ble|ity|ive|[ae]nce|est|ate|ies|i[sz]e)$")
 # Where the tokenizer misleads.
-_NAMES = "Adam Alice Anna Anne Berlin Bob David England France George James Jane John London Maria Mary Paris Paul Peter Tom William"  # noqa: E501
+_NAMES = (
+    "Adam Alice Anna Anne Berlin Bob David England France George James Jane John London Maria Mary Paris "
+    "Paul Peter Tom William"
+)
 _NOT_NAMES = "Mrs Madam Adieu Alas Nay"
 
 
@@ -102,11 +106,27 @@ class Language:
         variants = range(len(self.script.spellings(mention)))
         return [unaided.translate(mention, lambda name, n=n: unaided.spellings(name)[n]) for n in variants]
 
+    def forms(self, mention):
+        return {self.stable(mention), *self.spellings(mention)}
+
     def renderings(self, mention, text):
         """Where a translation has the term's target or any other spelling."""
-        forms = {self.stable(mention), *self.spellings(mention)}
-        found = {case for form in forms for case in (form, form[0].upper() + form[1:]) if case in text}
+        found = {case for f in self.forms(mention) for case in (f, f[0].upper() + f[1:]) if case in text}
         return in_prose("|".join(map(re.escape, sorted(found, key=len, reverse=True))), text) if found else []
+
+    def aligned(self, mention, source, text):
+        """Finds a rendering that is no known spelling, such as an earlier glossary's, by its place."""
+        pattern = ""
+        for piece in filter(None, self.pieces(source)):
+            if piece == Mention(mention):
+                pattern += "([^<>]+?)"
+            elif isinstance(piece, Mention):
+                pattern += f"(?:{'|'.join(map(re.escape, self.forms(piece.source)))}|[^<>]+?)"
+            else:
+                pattern += re.escape(piece)
+            pattern += f"(?:{self.script.space}{self.script.particle})*"
+        match = re.fullmatch(pattern, text)
+        return list(match.regs[1:]) if match else []
 
     def edit(self, draft):
         """Adds the particle after the last word."""
@@ -116,7 +136,7 @@ class Language:
     def pieces(self, source):
         """Translated words, untouched text, and the mentions that are still to be spelt."""
         pieces, after_word = [], False
-        for gap, word in self._scan(_HINT.sub(r"\1", source)):
+        for gap, word in self._scan(_INNER_SPACE.sub("", _HINT.sub(r"\1", source))):
             touching = after_word and word and gap in ("", " ")
             pieces += [self.script.space if touching else gap, word]
             after_word = bool(word)

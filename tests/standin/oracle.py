@@ -1,7 +1,7 @@
 """Judges outputs without glossweave's help."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from .language import Language, Mention
 
@@ -42,18 +42,23 @@ def _particle(language):
 def ltcr(source, output, to="", names=None, terms=None):
     """LTCR-1, from 0 to 1: the share of each name's later mentions that are spelt as its first was.
 
-    Takes whole texts. A mention that the output lacks, or leaves untranslated, counts against it.
+    Takes whole texts with the same paragraphs, parted by blank lines. A mention that the output lacks, or
+    leaves untranslated, counts against it.
     """
     language = Language(to, names, terms)
-    mentions = defaultdict(int)
-    for mention in language.mentions(source):
-        mentions[mention] += 1
-    same = later = 0
-    for mention, count in mentions.items():
-        if count > 1:
-            spelt = [match[0] for match in language.renderings(mention, output)]
-            same += sum(spelling == spelt[0] for spelling in spelt[1:])
-            later += max(count, len(spelt)) - 1
+    spelt = defaultdict(list)
+    for original, translated in zip(_paragraphs(source), _paragraphs(output), strict=True):
+        for mention, count in Counter(language.mentions(original)).items():
+            found = [
+                match[0]
+                for match in language.renderings(mention, language.script.space.join(translated.split()))
+            ]
+            spelt[mention] += found + [None] * (count - len(found))
+    later = [first is not None and other == first for first, *others in spelt.values() for other in others]
     if not later:
         raise ValueError("no name occurs twice in the source")
-    return same / later
+    return sum(later) / len(later)
+
+
+def _paragraphs(text):
+    return re.split(r"\n\s*\n", text.strip())

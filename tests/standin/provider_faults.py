@@ -14,7 +14,7 @@ class Response:
 STALL, DROP = Response(0, "stall"), Response(0, "drop")
 
 
-def error(status, message, kind="invalid_request_error", code=None, param=None, **more):
+def error(status, /, message, kind="invalid_request_error", code=None, param=None, **more):
     return Response(
         status, {"error": {"message": message, "type": kind, "param": param, "code": code, **more}}
     )

@@ -66,7 +66,7 @@ def _swap(text, hit):
     """The first segment that is hit changes places with a neighbour; the ids stay."""
     pairs = _T.findall(text)
     ids, texts = [key for key, _ in pairs], [translated for _, translated in pairs]
-    if len(pairs) < 2:
+    if len(pairs) < 2 or not hit:
         return Reply(text)
     one = ids.index(hit[0].id)
     other = one + 1 if one + 1 < len(ids) else one - 1

@@ -11,10 +11,16 @@ from glossweave.tokens import count_tokens
 
 SPELLINGS = 16
 
-_ENGLISH = (
-    "beta bono coca coda cola coma data deli demo diva dodo feta gala giga guru halo hero java judo kilo lava "
-    "lego lima limo logo mama mega memo menu meta midi mini mono nano nova papa para peso polo repo saga "
-    "semi silo soda sofa solo sudo taco taxi tofu todo tuna veto visa yoga zero"
+# English words, and rude ones in any language.
+_UNWANTED = (
+    "beta bono coca coco coda cola coma culo data deli demo diva dodo dojo feta gala giga goto guru haha "
+    "halo hero java judo kilo lava lego lima limo logo mama mega memo menu meta midi mini mojo mono nano "
+    "nazi nova papa para peso pita polo puta repo rota saga semi silo soda sofa solo sudo taco taxi tofu "
+    "todo tuna tutu veto visa zero"
+)
+_HANZI = (
+    "的一是不了人我在有他中大上到和地也子道出而要就下得可年生自那能着去之家多天心然都同起看定分好小部"
+    "其些主理本前但因只想日者意力把十民第公此已工使情明性知全三又正外"
 )
 
 
@@ -32,7 +38,7 @@ def _all(*letters):
 
 
 def _cheap(words, before=""):
-    return [word for word in words if word not in _ENGLISH and count_tokens(before + word) == 1]
+    return [word for word in words if word not in _UNWANTED and count_tokens(before + word) == 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +52,13 @@ class Script:
     space: str = " "
 
     def word(self, source, length):
-        stem = _pick(self.stems, source)
-        if stem == source:
-            stem = self.stems[self.stems.index(stem) - 1]
-        return stem + "".join(_pick(self.endings, source, n) for n in range(1, self.syllables(length)))
+        """Syllables may tokenize badly side by side, so this is the cheapest of a few tries."""
+        syllables = range(1, self.syllables(length))
+        tries = [
+            _pick(self.stems, source, n) + "".join(_pick(self.endings, source, n, s) for s in syllables)
+            for n in range(8 if syllables else 3)
+        ]
+        return min(tries, key=lambda word: (word == source, count_tokens(f" {word} {word.capitalize()}")))
 
     @cache  # noqa: B019 - there are five scripts, and they live for ever
     def spellings(self, name):
@@ -67,17 +76,21 @@ def _alphabet(consonants, vowels, finals, particle):
     words = _all(consonants, vowels, consonants, finals)
     stems = _cheap(words, " ")
     closed = _cheap(_all(consonants, vowels, consonants))
-    return Script(stems, _cheap(words), stems, closed, lambda n: 1 + (n > 6) + (n > 11), particle)
+    return Script(stems, _cheap(words), stems, closed, lambda n: 1 + (n > 7) + (n > 11), particle)
 
 
 def _arabic():
     consonants = "بتجحخدرزسشصطعفقكلمنه"
     words = _all(consonants, "اوي", consonants)
     stems = _cheap(words, " ")
-    return Script(stems, _cheap(words), stems, _all("اوي", consonants), lambda n: 1 + (n > 6) + (n > 9), "إذ")
-
-
-_HANZI = "的一是不了人我在有他中大上到和地也子道出而要就下得可你年生自那能着去之家多天心然都同起看定分好小部其些主理本前但因只想日者意力它把十民第公此已工使情明性知全三又正外"
+    return Script(
+        stems,
+        _cheap(words),
+        stems,
+        _all("اوي", consonants, consonants),
+        lambda n: 1 + (n > 6) + (n > 9),
+        "إذ",
+    )
 
 
 def _japanese():
@@ -85,7 +98,7 @@ def _japanese():
         "かきくけこさしすせたちつてとなにのはまみもらりるれ",
         "カキクケコサシスセタチテトナニノマミモラリルレロ",
     )
-    endings = [kanji + last for kanji, last in product(_HANZI[4:].replace("你", "").replace("它", ""), kana)]
+    endings = [kanji + last for kanji, last in product(_HANZI[4:], kana)]
     names = _all(katakana, katakana)
     return Script(_all(kana, kana), endings, names, names, lambda n: 1 + (n > 6), "ね", "")
 

@@ -68,8 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
             if response is DROP or self._client_leaves(wait):
                 self.close_connection = True
                 return None
-        # The record is complete before the client can look at it.
-        call.sent = True
+            call.sent = True  # already, so that the record is complete before the client can look at it
         try:
             return self._send(response)
         except ConnectionError:
@@ -77,7 +76,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise
 
     def _client_leaves(self, seconds):
-        """Waits that long. A client that awaits a reply sends nothing, so anything readable is its leaving."""
+        """Waits that long. A waiting client sends nothing, so anything readable is its leaving."""
         with selectors.DefaultSelector() as selector:
             selector.register(self.connection, selectors.EVENT_READ)
             return bool(selector.select(seconds))

@@ -21,7 +21,9 @@ _BRIEF = (
     "the target language, also for speech within speech. Headings: short, in sentence case, with no full "
     "stop. Keep numbers, dates and units as they stand."
 )
-_NOTE = "Fluency: the closing clause follows the source's word order too closely and reads stiffly; recast it, keeping the meaning."  # noqa: E501
+_NOTE = (
+    "Fluency: the closing clause follows the source's word order too closely and reads stiffly; recast it."
+)
 _GIST = "this part goes on with the same matter in an even tone and adds some detail about those involved"
 
 
@@ -73,8 +75,10 @@ class Answer:
             yield element("t", text, id=segment.id)
 
     def prepass(self):
-        yield element("brief", _BRIEF)
-        counts = Counter(self.language.mentions(self.prompt.task))
+        # A brief that is given for reference does not ask for another.
+        if self.prompt.instructions.count("<brief") > self.prompt.instructions.count(f"<brief>{_BRIEF[:30]}"):
+            yield element("brief", _BRIEF)
+        counts = Counter(self.language.mentions(re.sub("<[^<>]*>", "\n.", self.prompt.task)))
         asked = self.language.mentions("\n".join(self.prompt.candidates))
         names = dict.fromkeys([*asked, *(name for name, _ in counts.most_common())])
         yield from self._terms({name: self._spell(name) for name in names if not self._overlooks(name)})
@@ -146,17 +150,16 @@ class Answer:
     def _respellings(self, segment, terms):
         """(start, end, spelling) for each place where this request would spell one of `terms` otherwise."""
         language = Language(self.prompt.to, self.behaviour.names, self.prompt.terms | segment.terms)
-        found = [
-            (match.start(), match.end(), self._spell(mention, segment, language))
-            for mention in dict.fromkeys(language.mentions(segment.source))
-            if mention in terms
-            for match in language.renderings(mention, segment.draft or "")
-        ]
+        draft, found = segment.draft or "", []
+        for mention in terms.keys() & language.mentions(segment.source):
+            spans = [match.span() for match in language.renderings(mention, draft)]
+            spelling = self._spell(mention, segment, language)
+            found += [(*span, spelling) for span in spans or language.aligned(mention, segment.source, draft)]
         changes, position = [], 0
-        for start, end, spelling in sorted(found, key=lambda place: (place[0], -place[1])):
+        for start, end, spelling in sorted(found, key=lambda place: (place[0], -place[1], place[2])):
             if start >= position:
                 position = end
-                if segment.draft[start:end] != spelling:
+                if draft[start:end] != spelling:
                     changes.append((start, end, spelling))
         return changes
 
