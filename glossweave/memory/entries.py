@@ -24,8 +24,7 @@ _NO_ANSWER = {
 }
 _DATE = regex.compile(r"[\d\W]*\d(s|st|nd|rd|th|er|年|年代|月|日| ?(AD|BC|г\.?|год))?[\d\W年月日]*")
 PRONOUNS = frozenset(
-    "i you he she it we they him her his the this that er sie es ihn ihm ihr sein seine ihre il elle lui él ella "
-    "ele ela lei он она его её ему ей они 他 她 彼 彼女 그 그녀".split()
+    ["i", "you", "he", "she", "it", "we", "they", "him", "her", "his", "the", "this", "that", "er", "sie", "es", "ihn", "ihm", "ihr", "sein", "seine", "ihre", "il", "elle", "lui", "él", "ella", "ele", "ela", "lei", "он", "она", "его", "её", "ему", "ей", "они", "他", "她", "彼", "彼女", "그", "그녀"]
 )
 
 
@@ -34,13 +33,13 @@ def looks_like_term(term: Term) -> bool:
     return (
         _is_phrase(source)
         and _is_phrase(target)
-        and (source.isupper() and len(source) > 1 or source.lower() not in PRONOUNS)
+        and ((source.isupper() and len(source) > 1) or source.lower() not in PRONOUNS)
         and (
             fold(target) not in _NO_ANSWER
             or fold(source) == fold(target)
-            or target.istitle()
+            or (target.istitle()
             and term.kind == "person"
-            and len(target) < 3
+            and len(target) < 3)
         )
         and (not _ASIDE.search(target) or bool(_ASIDE.search(source)))
         and _length(target) <= 2 * _length(source) + 3

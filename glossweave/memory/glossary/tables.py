@@ -1,0 +1,146 @@
+"""Glossaries as CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from glossweave.errors import InputError
+from glossweave.languages import Language
+from glossweave.memory.glossary.columns import columns_of, is_header, role_of
+from glossweave.memory.glossary.entries import DETAILS, KINDS, Entry
+from glossweave.memory.labels import labelled
+from glossweave.memory.terms import Term
+
+Row = tuple[int, list[str]]  # with its line
+
+_DELIMITERS = "\t;,|"
+_TITLE_ROWS = 8
+# Where a spreadsheet would see a formula, a number, a date or a truth value, an apostrophe keeps it text.
+# It may also split the row at a semicolon or tab, whatever the file's own delimiter is.
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_FORMULA = r"(?='*\s*[=+\-@＝＋－＠])"
+_VALUE = rf"(?='*(?:true|false|[$€£(.]?\d[\d\s.,:/%)e+-]*(?:{_MONTH}|[ap]m)?|{_MONTH}[ -]?\d+)$)"
+_GUARD = re.compile(rf"(?:^|(?<=[;\t])){_FORMULA}|^{_VALUE}", re.IGNORECASE)
+_GUARDED = re.compile(rf"(?:^|(?<=[;\t]))'{_FORMULA}|^'{_VALUE}", re.IGNORECASE)
+
+
+def table_bytes(terms: Iterable[Term], delimiter: str, source: Language | None, target: Language) -> bytes:
+    # The header names the languages, so that the file is never used for another one.
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=delimiter)
+    writer.writerow([source.tag if source and source != target else "source", target.tag, *DETAILS])
+    for term in terms:
+        writer.writerow(_GUARD.sub("'", getattr(term, field)) for field in ("source", "target", *DETAILS))
+    return out.getvalue().encode("utf-8-sig")
+
+
+def table_entries(text: str, suffix: str, source: Language | None, target: Language) -> Iterator[Entry]:
+    delimiter = _delimiter(text, suffix, source, target)
+    # In a TSV file a quotation mark may be just that.
+    plain_quotes = delimiter == "\t" and re.search(r'(?m)(?:^|\t)"(?!(?:[^"]|"")*+" *(?:\t|\r|$))', text)
+    rows = list(_rows(text, delimiter, csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL))
+    if not rows:
+        raise InputError("the glossary is empty")
+    top = _header_place(rows, source, target)
+    if top is None:
+        rows = _without_title(rows)
+        header, columns = [], _guessed_columns(rows)
+    else:
+        header, rows = rows[top][1], rows[top + 1 :]
+        columns = columns_of(tuple(header), source, target)
+    for line, cells in rows:
+        if header and any(cells[len(header) :]):
+            raise InputError(
+                f"line {line}: more cells than the header has: put a cell with {delimiter!r} in quotes"
+            )
+        if cells != header:
+            yield Entry.of(f"line {line}", cells, columns)
+
+
+def _rows(text: str, delimiter: str, quoting: int = csv.QUOTE_MINIMAL) -> Iterator[Row]:
+    lines = io.StringIO(text + "\n\0", newline="")  # the last line shows whether a quotation was left open
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)  # type: ignore[arg-type]
+    line = 1
+    try:
+        for cells in reader:
+            if cells == ["\0"]:
+                return
+            if cells and cells[-1].endswith("\n\0"):
+                raise csv.Error
+            cells = [_GUARDED.sub("", cell.strip()) if "'" in cell else cell.strip() for cell in cells]
+            if any(cells) and not re.match(r"sep=|#\s" if line == 1 else r"#\s", cells[0]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"line {line}: a quotation mark is never closed") from None
+
+
+def _delimiter(text: str, suffix: str, source: Language | None, target: Language) -> str:
+    """The one that gives a header or, failing that, divides the most rows."""
+    if declared := re.match(r'"?sep=(.)', text):
+        return declared[1]
+
+    def merit(delimiter: str) -> tuple[bool, int]:
+        try:
+            rows = list(islice(_rows(text[:200_000], delimiter), 200))
+        except InputError:
+            rows = list(islice(_rows(text[:20_000], delimiter, csv.QUOTE_NONE), 200))
+        return _header_place(rows, source, target) is not None, sum(_filled(cells) > 1 for _, cells in rows)
+
+    merits = {delimiter: merit(delimiter) for delimiter in _DELIMITERS if delimiter in text}
+    best = [delimiter for delimiter in merits if merits[delimiter] == max(merits.values())]
+    if best[:2] == [";", ","] and merits[";"][1] and not merits[";"][0]:
+        raise InputError("both ';' and ',' could divide the columns: add a header row such as source;target")
+    return best[0] if best else "\t" if suffix == ".tsv" else ","
+
+
+def _header_place(rows: list[Row], source: Language | None, target: Language) -> int | None:
+    for place, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        if _filled(cells) > 1 and is_header(cells, source, target):
+            # Below what look like entries, only a header that cannot be one of them counts.
+            entries_above = any(_filled(above) > 1 for _, above in rows[:place])
+            if (
+                not entries_above
+                or all(role_of(cell) for cell in cells[:2])
+                or max(map(len, cells)) > 3
+                or (target.tag in cells
+                and place < 3)
+            ):
+                return place
+    return None
+
+
+def _without_title(rows: list[Row]) -> list[Row]:
+    first = next((place for place, (_, cells) in enumerate(rows) if _filled(cells) > 1), None)
+    if first is None:
+        raise InputError("the glossary has one column: it needs two, divided by commas, semicolons or tabs")
+    title = " ".join(cell for _, cells in rows[:first] for cell in cells if cell)
+    # A single word may as well be a term that lacks its translation.
+    set_apart = first and rows[first][0] > rows[first - 1][0] + 1
+    return rows[first:] if set_apart or re.search(r"(?i) |gloss|term", title) else rows
+
+
+def _guessed_columns(rows: list[Row]) -> dict[str, int]:
+    """Without a header, the first two columns are source and target. Others must show what they are."""
+    width = max(len(cells) for _, cells in rows)
+    values = {place: {c[place] for _, c in rows if place < len(c) and c[place]} for place in range(width)}
+    used = [place for place in values if values[place]]
+    roles = ["source", "target"]
+    if len(used) == 3 and all(
+        value.lower() in KINDS or role_of(value) == "keep" for value in values[used[2]]
+    ):
+        roles += ["kind"]
+    elif len(used) == 4 and all(
+        len(value) < 6 and labelled(value) for place in used[2:] for value in values[place]
+    ):
+        roles += ["source_language", "target_language"]
+    elif len(used) > 2:
+        line = next(line for line, cells in rows if any(cells[used[2] :]))
+        raise InputError(f"line {line}: more than two columns, and no header row such as source,target,note")
+    return dict(zip(roles, used, strict=True))
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
