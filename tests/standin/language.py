@@ -14,8 +14,8 @@ _LETTER = rf"[^\W\d_{_HAN}{_KANA}]"
 _ALPHANUMERIC = rf"[^\W_{_HAN}{_KANA}]"
 MARKUP = r"</?(?:[gx]\d+|raw|gap)\b[^<>]*>|&#?\w+;"
 _WORD = re.compile(
-    rf"{MARKUP}|({_LETTER}++(?:['’](?!s\b){_LETTER}+)*(?!\d)|[{_HAN}]{{1,2}}|[{_KANA}]{{1,4}})(['’]s\b)?"
-    rf"|{_ALPHANUMERIC}+"
+    rf"{MARKUP}|({_LETTER}++(?:['’](?!s\b){_LETTER}+)*(?!\d)|[{_HAN}]{{1,2}}|[{_KANA}]{{1,4}})"
+    rf"|{_ALPHANUMERIC}+|['’]s\b"
 )
 _INNER_SPACE = re.compile(rf"(?<=[{_HAN}{_KANA}])\s+(?=[{_HAN}{_KANA}])")
 _HINT = re.compile(r'(<[gx]\d+) is="[^"]*"')
@@ -72,7 +72,8 @@ def _phrase_pattern(phrases):
     ordered = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
     choices = (f"(?i:{re.escape(p)})" if p.islower() else re.escape(p) for p in ordered)
     initials = re.escape("".join({case for p in phrases for case in (p[0], p[0].upper())}))
-    return re.compile(f"{MARKUP}|(?=[{initials}])({whole('|'.join(choices))})")
+    phrase = rf"(?<!{_LETTER}['’]){whole('|'.join(choices))}(?!['’](?!s\b){_LETTER})"
+    return re.compile(f"{MARKUP}|(?=[{initials}])({phrase})")
 
 
 class Mention(NamedTuple):
@@ -156,11 +157,6 @@ class Language:
     def _scan_words(self, text):
         position = 0
         for match in words(text):
-            gap, word = text[position : match.start()], match[1]
-            if self.names is None and is_name(word):
-                yield gap, Mention(word)
-                position = match.end(1)
-            else:
-                yield gap, _word(self.script, match[0])
-                position = match.end()
+            gap, word, position = text[position : match.start()], match[1], match.end()
+            yield gap, Mention(word) if self.names is None and is_name(word) else _word(self.script, word)
         yield text[position:], ""

@@ -13,10 +13,10 @@ SPELLINGS = 16
 
 # English words, and rude ones in any language.
 _UNWANTED = (
-    "beta bono coca coco coda cola coma culo data deli demo diva dodo dojo feta gala giga goto guru haha "
-    "halo hero java judo kilo lava lego lima limo logo mama mega memo menu meta midi mini mojo mono nano "
-    "nazi nova papa para peso pita polo puta repo rota saga semi silo soda sofa solo sudo taco taxi tofu "
-    "todo tuna tutu veto visa zero"
+    "beta bono coca coco coda cola coma culo data deli demo diva dodo feta gala giga goto guru haha halo "
+    "hero kilo kiwi lava lego lima limo logo mama maya mega memo menu meta midi mini mono nano nazi nova "
+    "papa para peso pita polo puta repo rota saga semi silo soda sofa solo sudo taco taxi todo tofu tuna "
+    "tutu veto visa wifi wiki yeti yoga zero"
 )
 _HANZI = (
     "的一是不了人我在有他中大上到和地也子道出而要就下得可年生自那能着去之家多天心然都同起看定分好小部"
@@ -114,7 +114,7 @@ _SCRIPTS = {
     "Arabic": _arabic,
     "Japanese": _japanese,
     "Chinese": _chinese,
-    "Latin": lambda: _alphabet("bcdfghjklmnprstvz", "aeiou", "aiou", "oj"),
+    "Latin": lambda: _alphabet("bcdfghklmnpqrstvwyz", "aeiou", "aiou", "oj"),
 }
 _TAGS = {"ru": "Russian", "ar": "Arabic", "ja": "Japanese", "zh": "Chinese"}
 

@@ -92,6 +92,11 @@ def test_the_oracle_rejects_what_is_not_the_whole_translation():
     assert not any(is_translation(PROSE, output) for output in wrong)
 
 
+def test_giving_a_name_its_own_spelling_changes_nothing():
+    source = "Darcy's horse, Darcy’ll say, is no O'Darcy and _Darcy_ knows it."
+    assert translation(source, terms={"Darcy": translation("Darcy")}) == translation(source)
+
+
 def test_names_are_told_from_capitalised_words():
     assert all(map(is_name, ["Elizabeth", "Darcy", "Jane", "Netherfield"]))
     assert not any(map(is_name, ["The", "Morning", "Mortifying", "Mrs", "darcy"]))
