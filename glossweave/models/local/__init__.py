@@ -1,0 +1,9 @@
+"""The built-in draft engine: t5-small on CTranslate2. See docs/local-model.md.
+
+Only loading a model imports the libraries of the `local` extra.
+"""
+
+from glossweave.models.local.drafting import Draft
+from glossweave.models.local.engine import LocalEngine, require_pair
+
+__all__ = ["Draft", "LocalEngine", "require_pair"]
