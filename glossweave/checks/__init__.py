@@ -1,45 +1,58 @@
 """Rule-based checks: pure functions of a source, its translation and their languages. See docs/checks.md."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from glossweave import markup
+from glossweave.checks.debris import debris
+from glossweave.checks.echo import echo
 from glossweave.checks.finding import Expectation, Finding, found
 from glossweave.checks.form import check_form, over_limits
-from glossweave.languages import Language, language
+from glossweave.checks.identify import detect_language
+from glossweave.checks.length import expected_ratio, length, length_ratio
+from glossweave.checks.numbers import changed_numbers
+from glossweave.checks.prose import Pair, Prose
+from glossweave.checks.remarks import remarks
+from glossweave.checks.shift import misplaced
+from glossweave.checks.wrong_language import wrong_language
 from glossweave.segments import Segment
 
 __all__ = ["Expectation", "Finding", "check", "check_batch", "check_form", "detect_language", "length_ratio"]
 
 
 def check(segment: Segment, translation: str, expectation: Expectation) -> list[Finding]:
-    findings = check_form(segment, translation) or list(over_limits(segment, translation))
-    source, target = markup.plain(segment.text), markup.plain(translation)
-    if len(source) >= 40 and source == target:
-        findings.append(found("echo", f"Not translated into {expectation.target.name}."))
-    if len(source) >= 80 and len(target.encode()) < 0.6 * (expectation.ratio or 1) * len(source.encode()):
-        findings.append(found("omission", "Part of the source is missing."))
-    return findings
+    """Everything that is wrong with one translation, errors first."""
+    return _check(Pair(segment, Prose.of(segment.text), Prose.of(translation), expectation), translation)
 
 
 def check_batch(
     segments: Sequence[Segment], translations: Sequence[str | None], expectation: Expectation
 ) -> list[list[Finding]]:
-    return [
+    """`check` for each segment of one reply, and what only shows beside the others."""
+    sources = [Prose.of(segment.text) for segment in segments]
+    targets = [None if translation is None else Prose.of(translation) for translation in translations]
+    findings = [
         [found("missing", "The reply has no translation of it.")]
-        if translation is None
-        else check(segment, translation, expectation)
-        for segment, translation in zip(segments, translations, strict=True)
+        if target is None or translation is None
+        else _check(Pair(segment, source, target, expectation), translation)
+        for segment, source, target, translation in zip(segments, sources, targets, translations, strict=True)
     ]
+    for index in misplaced(sources, targets, expected_ratio(expectation)):
+        findings[index].insert(0, found("shift", "It translates another segment than the one with its id."))
+    return findings
 
 
-def length_ratio(pairs: Iterable[tuple[str, str]]) -> float | None:
-    sizes = [(len(markup.plain(a).encode()), len(markup.plain(b).encode())) for a, b in pairs]
-    ratios = sorted(b / a for a, b in sizes if a >= 80)
-    return ratios[len(ratios) // 2] if len(ratios) >= 5 else None
+def _check(pair: Pair, translation: str) -> list[Finding]:
+    form = check_form(pair.segment, translation)
+    if any(finding.check == "empty" for finding in form):
+        return form
+    text = _text_findings(pair)
+    # Names seldom matter, and there may be thousands, so they are looked for only when they might.
+    if text and (bare := pair.without_kept()) is not pair:
+        text = _text_findings(bare)
+    findings = [*remarks(pair), *debris(pair), *text, *form, *changed_numbers(pair)]
+    if not form:
+        findings += over_limits(pair.segment, translation)
+    return sorted(findings, key=lambda finding: finding.severity != "error")
 
 
-def detect_language(texts: Sequence[str]) -> Language | None:
-    import py3langid
-
-    sample = " ".join(texts)[:4000]
-    return language(py3langid.classify(sample)[0]) if len(sample) >= 40 else None
+def _text_findings(pair: Pair) -> list[Finding]:
+    return [*echo(pair), *wrong_language(pair), *length(pair)]

@@ -1,0 +1,135 @@
+"""Source text handed back untranslated, told from text that may rightly stay."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal
+
+from glossweave.checks.common_words import COMMON_WORDS
+from glossweave.checks.finding import Expectation, Finding, found, quoted
+from glossweave.checks.identify import (
+    chinese_or_japanese,
+    common_word_votes,
+    family,
+    model_scores,
+    share_in_script,
+)
+from glossweave.checks.prose import Pair, Prose
+
+_QUOTATION = re.compile(
+    r'"[^"]{1,400}"|[“„«][^“”«»]{1,400}[”“»]|「[^「」]{1,400}」|『[^『』]{1,400}』|《[^《》]{1,400}》'
+)
+_CODE = re.compile(
+    r"[_=\\|{}<>@#$~^`]|^--?[A-Za-z]|[A-Za-z][./:(\[][A-Za-z)]|[a-z][A-Z]|^[./]\w|^[&*+]+$|\);$"
+)
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b")
+_CITATION = re.compile(
+    r"\b[A-Z]\w+, [A-Z]\.|\bet al\b|\b(?:pp|[Vv]ol|[Ee]ds?)\.|\b(?:doi|DOI|ISBN|arXiv|Proceedings|Journal|Press)\b"
+    r"|\d\(\d+\)|[:,] ?\d+[-–]\d+\.|^\[\d+\]|\(\d{4}[a-z]?\)\.|\b[A-Z]\w+: [A-Z][\w &]{2,40}, \d{4}|^[A-Z]\w+, [A-Z]\w+\. "
+    r"|©|\([Cc]\)"
+)
+
+Verdict = Literal["stays", "unsure", "translate"]
+
+
+def echo(pair: Pair) -> Iterator[Finding]:
+    source, target, expectation = pair.source, pair.target, pair.expectation
+    if expectation.source and family(expectation.source.base) == family(expectation.target.base):
+        return
+    shared = source.vocabulary & target.vocabulary
+    if len(shared) < min(5, 0.7 * len(source.vocabulary)) and not any(len(word) > 7 for word in shared):
+        return
+    whole = f"Not translated into {expectation.target.name}."
+    if source.words == target.words:
+        if (verdict := _verdict(source, expectation)) != "stays":
+            yield found("echo", whole, sure=verdict == "translate")
+        return
+    # A quotation may stay inside a sentence that was translated around it.
+    own = Prose(_QUOTATION.sub(" ", source.text))
+    written = f" {' '.join(target.words)} "
+    if f" {' '.join(source.words)} " in written:
+        if _verdict(source, expectation) == "translate":
+            yield found("echo", "It repeats the source.", sure=pair.fresh.size > 0.4 * source.size)
+    elif _mostly_copied(own, target) and _verdict(own, expectation) == "translate":
+        yield found("echo", whole, sure=own.size >= 60 and pair.fresh.size < 0.2 * own.size)
+    else:
+        left = [
+            sentence
+            for sentence in map(Prose, own.sentences)
+            if sentence.size >= 40
+            and f" {' '.join(sentence.words)} " in written
+            and sentence.finished
+            and _verdict(sentence, expectation) == "translate"
+        ]
+        if left:
+            yield found("echo", f"Left untranslated: {quoted(left[0].text)}")
+
+
+def _mostly_copied(source: Prose, target: Prose) -> bool:
+    phrases = set(pairwise(source.words))
+    return len(phrases) >= 4 and len(phrases & set(pairwise(target.words))) >= 0.75 * len(phrases)
+
+
+def _verdict(text: Prose, expectation: Expectation) -> Verdict:
+    """Whether this source text needs translating."""
+    tokens = text.text.split()
+    # Text without spaces is never one token of code.
+    prose = Prose(" ".join(token for token in tokens if not (token.isascii() and _CODE.search(token))))
+    if prose.size < 0.6 * text.size or (_YEAR.search(text.text) and _CITATION.search(text.text)):
+        return "stays"
+    if share_in_script(prose, "Jpan") > 0.5:
+        return _verdict_by_characters(prose, expectation)
+    return _verdict_by_words(prose, expectation)
+
+
+def _verdict_by_characters(prose: Prose, expectation: Expectation) -> Verdict:
+    written, source = chinese_or_japanese(prose.text), expectation.source
+    target = family(expectation.target.base)
+    if written == target or (not written and target in ("ja", "zh")):
+        return "stays"
+    if source and family(source.base) not in ((written,) if written else ("ja", "zh")):
+        return "unsure"
+    return "translate" if prose.size >= (15 if prose.finished else 36) else "unsure"
+
+
+def _verdict_by_words(prose: Prose, expectation: Expectation) -> Verdict:
+    source, target = expectation.source, expectation.target
+    ordinary = [word for word in prose.words if not word[0].isupper() and len(word) > 1]
+    votes = common_word_votes(prose)
+    most = max(votes.values(), default=0)
+    in_source, in_target = votes[family(source.base)] if source else most, votes[family(target.base)]
+    fits_target = share_in_script(prose, target.script) > 0.5
+    if fits_target and prose.size < 15 and not prose.finished:
+        return "stays"
+    if not ordinary and (in_source == 0 or len(prose.words) < 3):
+        return "stays"  # names
+    if in_target == most >= 2 and (not source or in_target > in_source):
+        return "stays"
+    if not _is_sentence(prose, len(ordinary), most) or (
+        source and share_in_script(prose, source.script) < 0.5
+    ):
+        return "unsure"
+    if (
+        in_source == most >= 2
+        and in_source >= in_target + 2
+        and (source or family(target.base) in COMMON_WORDS)
+    ):
+        return "translate"
+    gaps = model_scores(prose.text)
+    if fits_target and gaps.get(family(target.base), 9) < 0.3 and not (source and in_source > in_target):
+        return "stays"
+    # The model is easily misled by a short sentence, so a third language must be clear.
+    third = source and gaps.get(family(source.base), 0) > (3.0 if in_source == most > 0 else 1.5)
+    return "unsure" if third else "translate"
+
+
+def _is_sentence(prose: Prose, ordinary: int, common: int) -> bool:
+    """Rather than a label, a title, a command or a list of names."""
+    count = len(prose.words)
+    if prose.text.isupper():
+        return count >= 8 and common >= 3
+    if share_in_script(prose, "Latn") < 0.5 and prose.size >= 40:
+        return ordinary >= 0.4 * count
+    if prose.finished and not prose.text[0].islower():
+        return count >= 3 and ordinary >= max(2, 0.3 * count)
+    return count >= 5 and ordinary >= 0.5 * count and common >= 2

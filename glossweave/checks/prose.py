@@ -1,0 +1,116 @@
+"""A source and its translation as the checks read them. Each view is made once, when first asked for."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import regex
+
+from glossweave import markup
+from glossweave.checks.finding import Expectation
+from glossweave.segments import Segment
+
+HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")
+KANA = re.compile("[\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f]+")
+URL = re.compile(r"(?:https?://|ftp://|www\.)[!#-&*-;=?-Z_a-z~]+", re.IGNORECASE)
+
+# How many letters one character of these scripts is worth.
+_DENSE = (
+    (HAN, 3.1),
+    (KANA, 1.6),
+    (re.compile("[\uac00-\ud7a3]+"), 2.3),
+    (re.compile("[\u1200-\u137f]+"), 1.7),
+)
+_ANY_DENSE = re.compile("[\u1200-\u137f\u3041-\ud7a3\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af]")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# The standard library is several times faster, but it breaks words at combining marks.
+_SIMPLE_WORD = re.compile(r"[^\W\d_]+")
+_NOT_SIMPLE = re.compile("[^\x00-\u02ff\u0370-\u052f\u1e00-\u2bff]")
+_WORD = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
+_CLOSERS = "\"'”’“‘»«」』)）]"
+_STOPS, _WIDE_STOPS = ".!?…؟۔։", "。！？।॥።။។"
+_SENTENCE_END = re.compile(
+    rf"(?:(?<=[{_STOPS}])|(?<=[{_STOPS}][{re.escape(_CLOSERS)}]))\s+|(?<=[{_WIDE_STOPS}])(?![{_WIDE_STOPS}」』”）])"
+)
+
+
+def size(text: str) -> float:
+    """A length that is about the same for the same content in any script."""
+    if text.isascii() or not _ANY_DENSE.search(text):
+        return len(text)
+    return len(text) + sum((worth - 1) * len("".join(run.findall(text))) for run, worth in _DENSE)
+
+
+class Prose:
+    """Text without placeholders. A run of a script that has no spaces counts as one word."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lower = text.lower()
+        self.size = size(text)
+
+    @classmethod
+    def of(cls, tagged: str) -> "Prose":
+        return cls(" ".join(unicodedata.normalize("NFC", markup.plain(tagged)).split()))
+
+    @cached_property
+    def words(self) -> list[str]:
+        text = URL.sub(" ", self.text) if "://" in self.text else self.text
+        return _WORD.findall(text) if _NOT_SIMPLE.search(text) else _SIMPLE_WORD.findall(text)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+    @cached_property
+    def lower_words(self) -> list[str]:
+        return " ".join(self.words).lower().split()
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """Roughly: an abbreviation ends one too, but a piece without a real word is none."""
+        return [piece for piece in _SENTENCE_END.split(self.text) if size(piece) > 3]
+
+    @property
+    def ending(self) -> str:
+        return self.text.rstrip(_CLOSERS + " ")[-1:]
+
+    @property
+    def finished(self) -> bool:
+        """Whether it ends as a sentence does."""
+        return bool(self.ending) and self.ending in _STOPS + _WIDE_STOPS
+
+
+@dataclass(frozen=True)
+class Pair:
+    segment: Segment
+    source: Prose
+    target: Prose
+    expectation: Expectation
+
+    @cached_property
+    def fresh(self) -> Prose:
+        """The translation's own words: without phrases and names that are copied from the source."""
+        words, known = self.target.words, self.source.vocabulary
+        phrases = set(pairwise(self.source.words))
+        joined = [False, *(two in phrases for two in pairwise(words)), False]
+        return Prose(
+            " ".join(
+                word
+                for index, word in enumerate(words)
+                if not (joined[index] or joined[index + 1] or (word in known and not word.islower()))
+            )
+        )
+
+    def without_kept(self) -> "Pair":
+        """The same without the names and terms that rightly stayed."""
+        source, target = self.source.text, self.target.text
+        stayed = [name for name in self.expectation.kept if name and name in source and name in target]
+        if not stayed:
+            return self
+        names = "|".join(map(re.escape, sorted(stayed, key=len, reverse=True)))
+        kept = re.compile(f"(?<![A-Za-z])(?:{names})(?![A-Za-z])")
+        source, target = (" ".join(kept.sub(" ", text).split()) for text in (source, target))
+        return Pair(self.segment, Prose(source), Prose(target), self.expectation)
