@@ -11,12 +11,14 @@ from glossweave.tokens import count_tokens
 
 SPELLINGS = 16
 
-# English words, and rude ones in any language.
+# English words, rude ones, and the commonest of other languages, by which text would pass for one of them.
 _UNWANTED = (
-    "beta bono coca coco coda cola coma culo data deli demo diva dodo feta gala giga goto guru haha halo "
-    "hero kilo kiwi lava lego lima limo logo mama maya mega memo menu meta midi mini mono nano nazi nova "
-    "papa para peso pita polo puta repo rota saga semi silo soda sofa solo sudo taco taxi todo tofu tuna "
-    "tutu veto visa wifi wiki yeti yoga zero"
+    "beta bisa biti bola bolo bono coca coco coda cola coma como culo daha dari data deli demo diva dodo "
+    "feta gala gibi giga goto guru haha halo hero kako kami kilo kita kiwi lava lego lima limo logo mama "
+    "maya mega memo menu meta midi mini mono nano nazi nebo nova pada papa para pela pelo pero peso pita "
+    "polo puta repo rota saga samo saya semi seva silo soda sofa solo sono sudo taco taxi tego todo tofu "
+    "tuna tutu veto veya visa wifi wiki yeti yoga zero беше була було бути была было вона вони като коли "
+    "мене това този"
 )
 _HANZI = (
     "的一是不了人我在有他中大上到和地也子道出而要就下得可年生自那能着去之家多天心然都同起看定分好小部"
@@ -38,7 +40,8 @@ def _all(*letters):
 
 
 def _cheap(words, before=""):
-    return [word for word in words if word not in _UNWANTED and count_tokens(before + word) == 1]
+    unwanted = set(_UNWANTED.split())
+    return [word for word in words if word not in unwanted and count_tokens(before + word) == 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,14 +102,14 @@ def _japanese():
         "カキクケコサシスセタチテトナニノマミモラリルレロ",
     )
     endings = [kanji + last for kanji, last in product(_HANZI[4:], kana)]
-    names = _all(katakana, katakana)
-    return Script(_all(kana, kana), endings, names, names, lambda n: 1 + (n > 6), "ね", "")
+    names = _all(*[katakana] * 2), _all(*[katakana] * 3)
+    return Script(_all(kana, kana), endings, *names, lambda n: 1 + (n > 6), "ね", "")
 
 
 def _chinese():
     sounds = "阿巴卡拉莎娜塔瓦伊尼莉米西奇洛莫波索托布杜福古姆普斯特克德雷梅安丹曼森恩林"
-    hanzi = list(_HANZI)
-    return Script(hanzi, hanzi, list(sounds), _all(sounds, sounds), lambda n: 1 + (n > 3) + (n > 9), "呀", "")
+    hanzi, names = list(_HANZI), _all(sounds, sounds)
+    return Script(hanzi, hanzi, names, names, lambda n: 1 + (n > 3) + (n > 9), "呀", "")
 
 
 _SCRIPTS = {
