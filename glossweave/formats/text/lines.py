@@ -1,4 +1,4 @@
-"""A file's lines, each divided into what leads it (indent, quote and list markers), its body and its trail."""
+"""A file's lines, each divided into its lead (indent, quote and list markers), body and trail."""
 
 import re
 from dataclasses import dataclass

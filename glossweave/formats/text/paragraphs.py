@@ -57,7 +57,7 @@ class _Run:
         self.width = max((_width(line) for line in lines if not _is_one_word(line)), default=0)
 
     def wraps_at(self, usual: int) -> int:
-        """The width that these lines were wrapped at, or 0. `usual` is that of the file's other paragraphs."""
+        """The width that these lines were wrapped at, or 0. `usual` is that of the whole file."""
         if not self.ends or not _NARROWEST <= self.width <= _WIDEST:
             return 0
         if 2 * sum(bool(_COLUMNS.search(line.body)) for line in self.lines) >= len(self.lines):
