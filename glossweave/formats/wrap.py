@@ -21,11 +21,14 @@ def _between_wide(gap: str) -> str:
 
 
 _UNSPACED_JOINT = regex.compile(_between_wide(""))
-# A line end between wide characters reads as nothing, so breaking at a space there would lose it.
 # French sets a space before some punctuation, and inside its quotation marks.
-_AT_SPACE = rf"(?<=\S)(?<!«)(?!{_between_wide(' ++')}) ++(?=\S)(?![;:!?»](?!\w))"
-_SPACES = regex.compile(_AT_SPACE)
-_BREAKS = regex.compile(rf"{_AT_SPACE}|{_between_wide('')}(?<!{_NEVER_LAST})(?!{_NEVER_FIRST})")
+_AT_ANY_SPACE = r"(?<=[^\s«]) ++(?=\S)(?![;:!?»](?!\w))"
+# A line end between wide characters reads as nothing, so breaking at a space there would lose it.
+_AT_SPACE = rf"(?<=\S)(?!{_between_wide(' ++')}){_AT_ANY_SPACE}"
+_IN_WIDE_TEXT = rf"{_between_wide('')}(?<!{_NEVER_LAST})(?!{_NEVER_FIRST})"
+_SPACES = regex.compile(_AT_ANY_SPACE)
+_BREAKS = regex.compile(f"{_AT_SPACE}|{_IN_WIDE_TEXT}")
+ALL_BREAKS = regex.compile(f"{_AT_ANY_SPACE}|{_IN_WIDE_TEXT}")  # for lines that are never joined again
 
 
 class Word(NamedTuple):
@@ -45,9 +48,9 @@ def joint(line: str, following: str) -> str:
     return "" if _UNSPACED_JOINT.match(line[-1:] + following[:1], 1) else " "
 
 
-def words(parts: Sequence[str | Code], *, only_at_spaces: bool = False) -> list[Word]:
+def words(parts: Sequence[str | Code], breaks: regex.Pattern[str] = _BREAKS) -> list[Word]:
     text = "".join(part if isinstance(part, str) else part.markup for part in parts)
-    breaks = _SPACES if only_at_spaces or text.isascii() else _BREAKS
+    breaks = _SPACES if text.isascii() else breaks
     # The same text with each piece of markup filled in, so that nothing inside it looks like a break.
     masked = "".join(part if isinstance(part, str) else _filled(part.markup) for part in parts)
     found, space, position = [], "", 0
@@ -78,7 +81,7 @@ def wrap(
     """
     written: list[str] = []
     indent = display_width(prefix)
-    for space, word in words(parts, only_at_spaces=only_at_spaces):
+    for space, word in words(parts, _SPACES if only_at_spaces else _BREAKS):
         first, *others = word.splitlines() or [""]  # markup may hold a line end of its own
         if written and column + len(space[:1]) + display_width(first) > width and may_start(word):
             written.append(newline + prefix + word)

@@ -76,7 +76,7 @@ def _slots(
     done = 0
     for count, paragraph in enumerate(paragraphs):
         inline = _inline(source, paragraph)
-        text = markup.join(inline.parts)
+        text = markup.join(inline.parts).strip()
         if count >= expected and not markup.has_words(text):
             continue
         first, last = paragraph.lines[0], paragraph.lines[-1]
@@ -120,7 +120,7 @@ def _inline(source: str, paragraph: Paragraph) -> Inline:
 def _write(layout: Layout, newline: str, parts: Sequence[str | Code]) -> str:
     parts = set_apart(_close_up(parts))
     if not layout.width:
-        return "".join(part if isinstance(part, str) else part.markup for part in parts).strip()
+        return "".join(part if isinstance(part, str) else part.markup for part in parts)
     return wrap(
         parts,
         layout.width,

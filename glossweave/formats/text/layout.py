@@ -12,25 +12,29 @@ from glossweave.formats.text.paragraphs import Paragraph
 class Layout(NamedTuple):
     copied: int  # lines without words since the last segment, blank ones aside
     lead: str
+    trail: str
     width: int
     prefix: str  # leads each line but the first
     # What shows that the paragraph is over: a "blank" line, the end of its one "line", or another "lead".
-    # With none of these, its inner lines end in `flow`, a space more than its last, as in flowed e-mail.
+    # With none of these, it is "flow": inner lines end in a space more than the last, as in flowed e-mail.
     until: str
-    flow: str = ""
     untranslated: tuple[int, int] = (0, 0)  # flowed only: the source's number of lines and their checksum
 
     @classmethod
     def of(cls, paragraph: Paragraph, following: Line | None, copied: int, prefix: str) -> "Layout":
         lines = paragraph.lines
-        layout = cls(copied, lines[0].lead, paragraph.width, prefix, "blank")
+        layout = cls(copied, lines[0].lead, lines[-1].trail, paragraph.width, prefix, "blank")
         if following is None or following.blank:
             return layout
         if not paragraph.width:
             return layout._replace(until="line")
         if following.lead != prefix and all(line.lead == prefix for line in lines[1:]):
             return layout._replace(until="lead")
-        return layout._replace(until="flow", flow=lines[-1].trail + " ", untranslated=_fingerprint(lines))
+        return layout._replace(until="flow", untranslated=_fingerprint(lines))
+
+    @property
+    def flow(self) -> str:
+        return f"{self.trail} " if self.until == "flow" else ""
 
     def dump(self) -> str:
         return json.dumps(self)
@@ -62,8 +66,8 @@ def follow(lines: Sequence[Line], layouts: Sequence[str]) -> Iterator[Paragraph]
         if at == len(lines):
             return
         end = layout.end(lines, at)
-        others = (line.led_by(line.indent) for line in lines[at + 1 : end])
-        yield Paragraph([lines[at].led_by(layout.lead), *others], layout.width)
+        first = lines[at].within(layout.lead, lines[at].trail if layout.width else layout.trail)
+        yield Paragraph([first, *(line.unmarked() for line in lines[at + 1 : end])], layout.width)
         at = end
     yield from (Paragraph([line]) for line in lines[at:] if line.body)
 

@@ -1,7 +1,7 @@
 """A file's lines, each divided into its lead (indent, quote and list markers), body and trail."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _INDENT = re.compile(r"\s*+(?:>++(?:\s++|$))*+")
@@ -41,13 +41,16 @@ class Line:
     def body_end(self) -> int:
         return self.body_start + len(self.body)
 
-    def led_by(self, lead: str) -> "Line":
-        """The same line when only `lead` is known to be layout, and whatever else looks like it is prose."""
+    def within(self, lead: str, trail: str) -> "Line":
+        """The same line when only these are known to be layout: whatever else looks like it is prose."""
         if not self.text.startswith(lead):
             return self
-        rest = self.text[len(lead) :].rstrip()
-        indent = lead + rest[: len(rest) - len(rest.lstrip())]
-        return Line(self.start, indent, "", rest.lstrip(), self.text[len(lead + rest) :], self.newline)
+        rest = self.text[len(lead) :]
+        body = rest.removesuffix(trail)
+        return Line(self.start, lead, "", body, rest[len(body) :], self.newline)
+
+    def unmarked(self) -> "Line":
+        return replace(self, marker="", body=self.marker + self.body)
 
 
 def read_lines(source: str) -> list[Line]:

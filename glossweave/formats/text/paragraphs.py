@@ -88,11 +88,14 @@ class _Run:
             if width and _continues(lines, end, line, width):
                 lines.append(line)
             else:
-                yield Paragraph(lines, width)
+                yield _paragraph(lines, width)
                 lines = [line]
         # In a wrapped file, a paragraph that happens to fit on one line wraps like the rest.
-        alone = not self.ends and self.width <= usual and not _COLUMNS.search(lines[0].body)
-        yield Paragraph(lines, usual if alone else width)
+        yield _paragraph(lines, usual if not self.ends and self.width <= usual else width)
+
+
+def _paragraph(lines: Sequence[Line], width: int) -> Paragraph:
+    return Paragraph(lines, 0 if len(lines) == 1 and _COLUMNS.search(lines[0].body) else width)
 
 
 def find_paragraphs(lines: Sequence[Line]) -> list[Paragraph]:
@@ -135,7 +138,7 @@ def _runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
             if not line.marker:
                 run.append(line)
             elif lone_marker and _width(run[-1]) >= _NARROW and _End.between(run[-1], line).open:
-                run.append(line.led_by(line.indent))  # a dash or a number that the wrap put first
+                run.append(line.unmarked())  # a dash or a number that the wrap put first
             else:
                 yield run
                 run = [line]

@@ -1,0 +1,84 @@
+"""Cues are found by their timing lines, since numbers and blank lines are often missing or astray."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from glossweave.errors import InputError
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
+_TIME = r"(?:(\d{1,9}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,9}))?"
+_TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s|$)")
+_BROKEN_TIMING = re.compile(r"\s*+\d++:\d[\d:,. ]*+-++>")
+_OTHER_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+
+
+class Row(NamedTuple):
+    """A line, without the white space at its end."""
+
+    number: int
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A stray blank line divides a cue into two of these, with the same times."""
+
+    begins: float
+    ends: float
+    rows: Sequence[Row]
+
+
+def read_cues(source: str, signature: str) -> list[Cue]:
+    lines = enumerate(_LINE.finditer(source), 1)
+    rows = [Row(number, line.start(), line[1].rstrip()) for number, line in lines]
+    timings = [(index, match) for index, row in enumerate(rows) if (match := _TIMING.match(row.text))]
+    for row in rows:
+        if _BROKEN_TIMING.match(row.text) and not _TIMING.match(row.text):
+            raise InputError(f"line {row.number}: not a valid cue timing")
+    bounds = [*(index for index, _ in timings), len(rows)]
+    _check_opening([row for row in rows[: bounds[0]] if row.text], signature, has_cues=bool(timings))
+
+    cues = []
+    for (_, timing), (start, end) in zip(timings, pairwise(bounds), strict=True):
+        times = _seconds(timing.groups()[:4]), _seconds(timing.groups()[4:])
+        between = rows[start + 1 : end]
+        for block in _blocks(between if end == len(rows) else _without_id(between)):
+            if not (signature and block[0] is not between[0] and _OTHER_BLOCK.match(block[0].text)):
+                cues.append(Cue(*times, block))
+    return cues
+
+
+def _check_opening(rows: Sequence[Row], signature: str, *, has_cues: bool) -> None:
+    if signature and (rows or has_cues) and not (rows and rows[0].text.lstrip().startswith(signature)):
+        raise InputError(f"line 1: the file does not start with {signature}")
+    if not signature and len(rows) > has_cues:
+        raise InputError(f"line {rows[0].number}: expected a cue, with a line such as 00:00:01,000 --> ...")
+
+
+def _without_id(rows: list[Row]) -> list[Row]:
+    """The rows between two timing lines, less the one that numbers or names the second."""
+    filled = [index for index, row in enumerate(rows) if row.text]
+    if not filled:
+        return rows
+    last = filled[-1]
+    set_off, adjacent = last > 0 and not rows[last - 1].text, last == len(rows) - 1
+    if rows[last].text.strip().isdigit():
+        return rows[:last] if adjacent or (set_off and len(filled) > 1) else rows
+    return rows[:last] if adjacent and set_off else rows
+
+
+def _blocks(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    return (list(block) for filled, block in groupby(rows, lambda row: bool(row.text)) if filled)
+
+
+def _seconds(fields: Sequence[str | None]) -> float:
+    hours, minutes, seconds, fraction = (field or "0" for field in fields)
+    return int(hours) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}")

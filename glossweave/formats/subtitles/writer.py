@@ -1,0 +1,78 @@
+"""A sentence's translation, divided among its turns."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from glossweave.formats.splice import Code, restore
+from glossweave.formats.subtitles.dialects import Dialect
+from glossweave.formats.subtitles.reading import break_lines
+from glossweave.formats.subtitles.tags import TIMESTAMP
+from glossweave.formats.subtitles.turns import Turn
+from glossweave.formats.verbatim import set_apart
+from glossweave.languages import Language
+from glossweave.segments import Segment
+
+# Players lay lines out from left to right unless told otherwise, which puts punctuation at the wrong end.
+_RIGHT_TO_LEFT_EMBEDDING = "\u202b"
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+
+
+def write(
+    translation: str, segment: Segment, turns: Sequence[Turn], target: Language, dialect: Dialect
+) -> Iterator[list[str]]:
+    """The whole lines of each turn."""
+    parts = _in_time_order(restore(translation, segment.codes.__getitem__), segment)
+    for turn, piece in zip(turns, _pieces(parts, segment), strict=True):
+        escaped = [dialect.escape(part) if isinstance(part, str) else part for part in set_apart(piece)]
+        lines = break_lines(escaped, turn, target, dialect)
+        lines[0] = turn.lead + lines[0]
+        lines[-1] += turn.trail
+        directed = target.right_to_left and _RIGHT_TO_LEFT.search(translation)
+        yield [_directed(line, dialect) for line in lines] if directed else lines
+
+
+def _in_time_order(parts: Sequence[str | Code], segment: Segment) -> list[str | Code]:
+    """Words may change places, but the times between them must still rise."""
+    times = (Code(mark, code) for mark, code in segment.codes.items() if TIMESTAMP.fullmatch(code))
+    return [
+        next(times, part) if isinstance(part, Code) and TIMESTAMP.fullmatch(part.markup) else part
+        for part in parts
+    ]
+
+
+def _pieces(parts: Sequence[str | Code], segment: Segment) -> Iterator[list[str | Code]]:
+    """No pair may span cues, so one that does is closed, after a space, and opened again."""
+    opened: list[Code] = []
+    carried: list[Code] = []
+    piece: list[str | Code] = []
+    for part in parts:
+        if isinstance(part, Code) and part.mark in segment.ordered:
+            closers = "".join(segment.codes[f"/{code.mark}"] for code in reversed(opened))
+            yield [*carried, *_trimmed(piece), *([Code("", f" {closers}")] if closers else [])]
+            carried, piece = [*opened], []
+            continue
+        piece.append(part)
+        if isinstance(part, Code) and "g" in part.mark:
+            opened = opened[:-1] if part.mark[0] == "/" else [*opened, part]
+    yield [*carried, *_trimmed(piece)]
+
+
+def _trimmed(piece: list[str | Code]) -> list[str | Code]:
+    if piece and isinstance(piece[0], str):
+        piece[0] = piece[0].lstrip()
+    for index in reversed(range(len(piece))):
+        part = piece[index]
+        if isinstance(part, str):
+            piece[index] = part = part.rstrip()
+        if part and (isinstance(part, str) or part.mark[0] != "/"):
+            break
+    return [part for part in piece if part]
+
+
+def _directed(line: str, dialect: Dialect) -> str:
+    """The mark goes after opening tags, since some players honour those only at the start of a line."""
+    position = 0
+    while tag := dialect.tag.match(line, position):
+        position = tag.end()
+    return line[:position] + _RIGHT_TO_LEFT_EMBEDDING + line[position:]
