@@ -138,7 +138,7 @@ def scrambled(segment, vocabulary, rng):
             parts += [prose(), Placeholder(f"/{opened.pop()}"), rng.choice([" ", " ", ""])]
     while opened:
         parts += [prose(), Placeholder(f"/{opened.pop()}")]
-    if not marks or marks[-1] in segment.ordered or rng.random() < 0.7:
+    if len(marks) < 2 or marks[-1] in segment.ordered or rng.random() < 0.7:
         parts.append(prose())
     return markup.join(parts).strip()
 

@@ -97,11 +97,12 @@ def inner_tags(source: str, turns: Sequence[Turn], dialect: Dialect) -> list[Tag
     def is_inner(tag: Tag) -> bool:
         return any(turn.start <= tag.start < turn.end for turn in turns)
 
-    spans = [
-        span
-        for turn in turns
-        for span in ((turn.rows[0].start, turn.start), turn.span, (turn.end, turn.rows[-1].end))
-    ]
+    spans: list[Span] = []
+    for turn in turns:  # a pair that is carried over ignores what lies between its cues
+        start, end = turn.span
+        spans.append(
+            (start if turn.carried_in else turn.rows[0].start, end if turn.carried_out else turn.rows[-1].end)
+        )
     tags = list(filter(is_inner, find_tags(source, spans, dialect.tag)))
     for tag in tags:
         if tag.role != "dropped" and tag.partner and not is_inner(tag.partner):

@@ -11,6 +11,7 @@ from glossweave.formats.wrap import display_width, words
 _NARROWEST, _NARROW, _WIDEST = 20, 40, 160
 _FULL = 0.85  # text that was wrapped by hand, or edited afterwards, has a ragged edge
 _SENTENCE_END = re.compile(r"[.!?:…。！？：؟।][\"'”’»«“)\]）」』_*]*$")
+_SPEECH = "\"'“‘„«「—"
 _COLUMNS = re.compile(r"\t|\S {4,}\S|\.{5}|(?:\. ){4}| \| ")
 
 
@@ -83,9 +84,12 @@ class _Run:
 
     def paragraphs(self, usual: int) -> Iterator[Paragraph]:
         width = self.wraps_at(usual)
+        # Where no blank lines divide paragraphs, a full line may well be the last of one.
+        crowded = any(not end.open and not end.fills(width) for end in self.ends)
         lines = [self.lines[0]]
         for end, line in zip(self.ends, self.lines[1:], strict=True):
-            if width and _continues(lines, end, line, width):
+            starts_anew = crowded and not end.open and (end.reach <= width or line.body[0] in _SPEECH)
+            if width and not starts_anew and _continues(lines, end, line, width):
                 lines.append(line)
             else:
                 yield _paragraph(lines, width)
