@@ -1,4 +1,4 @@
-"""Reconcile's minimal edits. A model proposes them; one is applied only if it does nothing but fix the term."""
+"""Reconcile's minimal edits. One is applied only if it does nothing but fix the term."""
 
 from collections import Counter
 from difflib import SequenceMatcher
@@ -6,28 +6,12 @@ from difflib import SequenceMatcher
 from rapidfuzz.distance import Prefix
 
 from glossweave import markup
-from glossweave.memory.entries import PRONOUNS
 from glossweave.memory.record import TermRecord
 from glossweave.memory.terms import Term
+from glossweave.memory.vocabulary import NEGATIONS, PRONOUNS
 from glossweave.memory.words import Span, Words, is_unspaced, prose, punctuation, words_of
 
 _REACH = 3  # how many words from the term an article or adjective may be made to agree with it
-_NEGATIONS = {
-    "no",
-    "not",
-    "non",
-    "ne",
-    "pas",
-    "nie",
-    "не",
-    "ни",
-    "não",
-    "kein",
-    "keine",
-    "keinen",
-    "不",
-    "没",
-}
 
 
 def apply_edit(
@@ -122,7 +106,7 @@ class _Edit:
 
     def _could_be_rendering(self, removed: list[int], mentions: int) -> bool:
         words = [self.before.words[index] for index in removed]
-        if not words or "".join(words).lower() in PRONOUNS or _NEGATIONS.intersection(map(str.lower, words)):
+        if not words or "".join(words).lower() in PRONOUNS or NEGATIONS.intersection(map(str.lower, words)):
             return False
         if any(word.isdigit() and word not in self.term.source for word in words):
             return False
@@ -184,7 +168,7 @@ def _overlap(one: Span, other: Span) -> bool:
 
 def _is_particle(word: str) -> bool:
     short = "ぁ" <= word <= "ゟ" if is_unspaced(word) else len(word) <= 3
-    return short and word.isalpha() and word.lower() not in _NEGATIONS
+    return short and word.isalpha() and word.lower() not in NEGATIONS
 
 
 def _agrees(old: str, new: str) -> bool:

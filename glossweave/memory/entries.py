@@ -3,6 +3,7 @@
 import regex
 
 from glossweave.memory.terms import Term
+from glossweave.memory.vocabulary import PRONOUNS
 from glossweave.memory.words import Words, fold, is_unspaced
 
 _MOST_WORDS = 7
@@ -23,9 +24,6 @@ _NO_ANSWER = {
     "tbd",
 }
 _DATE = regex.compile(r"[\d\W]*\d(s|st|nd|rd|th|er|年|年代|月|日| ?(AD|BC|г\.?|год))?[\d\W年月日]*")
-PRONOUNS = frozenset(
-    ["i", "you", "he", "she", "it", "we", "they", "him", "her", "his", "the", "this", "that", "er", "sie", "es", "ihn", "ihm", "ihr", "sein", "seine", "ihre", "il", "elle", "lui", "él", "ella", "ele", "ela", "lei", "он", "она", "его", "её", "ему", "ей", "они", "他", "她", "彼", "彼女", "그", "그녀"]
-)
 
 
 def looks_like_term(term: Term) -> bool:
@@ -37,9 +35,7 @@ def looks_like_term(term: Term) -> bool:
         and (
             fold(target) not in _NO_ANSWER
             or fold(source) == fold(target)
-            or (target.istitle()
-            and term.kind == "person"
-            and len(target) < 3)
+            or (target.istitle() and term.kind == "person" and len(target) < 3)
         )
         and (not _ASIDE.search(target) or bool(_ASIDE.search(source)))
         and _length(target) <= 2 * _length(source) + 3

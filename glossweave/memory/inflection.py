@@ -4,9 +4,9 @@ an inflected name from a respelt one. Common words are judged loosely. All words
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
-from os.path import commonprefix
 
 import Stemmer
+from rapidfuzz.distance import Prefix
 
 from glossweave.languages import Language
 
@@ -15,7 +15,8 @@ from glossweave.languages import Language
 _PLURAL = "*: s; s: ses; z: zes"
 _NORDIC = "*: s; C: en et er ens ets ar arna erna ene; e: en et er ens; a: an or orna"
 _EAST_SLAVIC = (
-    "C: а у ом ем е ы и і ов ев ів ові еві ам ами ах ым им ой ых ыми ей; а: ы и і е у ой ей ою ею ам ами ах о;"
+    "C: а у ом ем е ы и і ов ев ів ові еві ам ами ах ым им ой ых ыми ей;"
+    "а: ы и і е у ой ей ою ею ам ами ах о;"
     "я: и і ї е є ю ей ею єю ям ями ях; й: я ю ем єм е и ї ев еві єві; ь: я ю ем е и і ью ей еві ям ями ях;"
     "ы: 0 ов ам ами ах; и: ов ів ам ами ах; ово: ова ову овом ове; ко: ка ку ком кові; ия: ии;"
     "ец: ца цу цом цем це цы; ок: ка ку ком ке; ел: ла лу лом ле; ев: ьва ьву ьвом ьве; ів: ова ову овом ові;"
@@ -23,9 +24,11 @@ _EAST_SLAVIC = (
     "ая: ой ей ую; ое: ого ому ым им ом; ька: ької ькій ьку ькою; ка: ці; га: зі"
 )
 _WEST_SLAVIC = (
-    "C: a u e em om ie owi ovi y i ě owie ové ovia ów ů ov ami ach ech ům zie owa ová ova ovo ův ovy ovu ou;"
+    "C: a u e em om ie owi ovi y i ě owie ové ovia ów ů ov ami ach ech ům zie "
+    "owa ová ova ovo ův ovy ovu ou;"
     "a: y i ie e ě ę ą o u ou ovi om in ina; ia: ii; ja: i; ie: ii ií; e: i í ovi em ho mu; o: a u em ovi om;"
-    "y: ego emu m ho mu ym; i: ego emu im ich ho mu; ý: ého ému ým ém; á: é ou ej; ska: skiej; cka: ckiej;"
+    "y: ego emu m ho mu ym; i: ego emu im ich ho mu; ý: ého ému ým ém; á: é ou ej; ska: skiej; "
+    "cka: ckiej;"
     "ek: ka ku kem kiem kowi kovi; ec: ce ci cem ca; el: la lu lem lovi; eł: ła łem łowi le; k: kiem; g: giem;"
     "t: cie; ta: cie; ka: ce; ga: dze; ha: ze; ra: rze ře; r: rze ře; da: dzie; ów: owa owie owem owowi"
 )
@@ -82,7 +85,7 @@ class Inflection:
         if self.base in _PREFIXING or not name.islower():  # scripts without case only add to a name
             return name in word and len(word) - len(name) <= 5
         # With no table, the end of a name may change in any way: Helsinki, Helsingin.
-        kept = len(commonprefix([word, name]))
+        kept = Prefix.similarity(word, name)
         return kept >= max(3, len(name) - (3 if len(word) > len(name) else 2))
 
     def is_word_form(self, word: str, lemma: str) -> bool:

@@ -1,14 +1,12 @@
 """Recurring names and domain terms of a whole text, found without a model, for the pre-pass to decide on."""
 
-from collections import Counter
 from collections.abc import Sequence
-from heapq import nlargest
 from typing import NamedTuple
 
 import regex
 
 from glossweave.languages import Language
-from glossweave.memory.mining_spaced import spaced_candidates
+from glossweave.memory.mining_spaced import Found, SpacedText
 from glossweave.memory.mining_unspaced import unspaced_candidates
 from glossweave.memory.words import PLACEHOLDER, is_unspaced, prose
 
@@ -27,12 +25,17 @@ class Candidate(NamedTuple):
 def mine_candidates(texts: Sequence[str], language: Language | None, limit: int) -> list[Candidate]:
     """The most useful first."""
     whole = "\n".join(map(prose, texts))
-    counts: Counter[str] = Counter()
-    scores: dict[str, float] = {}
-    for text, count, score in (*spaced_candidates(whole, language), *unspaced_candidates(whole)):
-        counts[text], scores[text] = count, max(score, scores.get(text, 0))
-    best = nlargest(limit, scores, key=scores.__getitem__)
-    return [Candidate(text, counts[text], _passage(whole, text)) for text in best]
+    best = _ranked(whole, language)[: max(0, limit)]
+    return [Candidate(found.text, found.mentions, _passage(whole, found.text)) for found in best]
+
+
+def mine_names(texts: Sequence[str], language: Language | None) -> list[str]:
+    return [found.text for found in _ranked("\n".join(map(prose, texts)), language) if found.is_name]
+
+
+def _ranked(whole: str, language: Language | None) -> list[Found]:
+    found = [*SpacedText(whole, language).candidates(), *unspaced_candidates(whole)]
+    return sorted(found, key=lambda candidate: (-candidate.usefulness, candidate.text))
 
 
 def _passage(whole: str, text: str) -> str:

@@ -6,132 +6,186 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import log, sqrt
+from typing import NamedTuple
 
 import regex
 
-from glossweave.languages import Language
-from glossweave.memory.renderings import TITLES
+from glossweave.checks.common_words import COMMON_WORDS
+from glossweave.languages import Language, language
+from glossweave.memory.inflection import inflection
+from glossweave.memory.vocabulary import PRONOUNS, TITLES
 from glossweave.memory.words import is_unspaced
 from glossweave.tokens import encoding
 
-Scored = tuple[str, int, float]  # text, count, usefulness
+RAREST = 200_000
+_FUNCTION_WORD_RANK = 1_700
 
 _CAPITALISED = r"\p{Lu}[\p{Ll}\p{Lu}\p{M}\d]*+(?:[-'’]\p{Lu}\p{Ll}+)*+"
-_LINK = r"(?:(?<=\b(?:Mrs?|Ms|Dr|St|Mme|Sra?|\p{Lu}))\. | (?:(?:de|von|van|der|du|la|da|di|del|bin|al) )?)"
+_LINK = r"(?:(?<=\b(?:Mrs?|Ms|Dr|St|Mme|Sra?|\p{Lu}))\. | (?:(?:de|von|van|du|la|da|di|del|bin|al) )?)"
 _RUN = regex.compile(rf"(?<![\p{{Ll}}\p{{Lu}}\d])(?=\p{{Lu}}){_CAPITALISED}(?:{_LINK}{_CAPITALISED}){{0,5}}")
 _CORE = regex.compile(r"^[\W_]*(.*?)(?:['’]s)?[\W_]*$")
 _IS_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+(?:-\p{L}+)*").fullmatch
 _DASHES = re.compile(r"--+|[—–/]")
-# A German noun follows an article or an inflected adjective, and a name seldom does.
+# A German noun follows an article or an inflected adjective, or has a noun's ending. A name seldom does.
 _GERMAN_DETERMINER = re.compile(
     r"\b(?:d(?:er|ie|as|e[mns])|[dkms]?eine?[mnrs]?|ihre?[mnrs]?|[aiz]u?m|zur|vom|beim|ins"
-    r"|[a-zäöüß]+(?:ig|lich|isch|ß|eu|ll|ut|lt|es|nd|er|in)e[mnrs]?) $",
+    r"|\w*(?:ig|lich|isch|ß|eu|ll|ut|lt|ies|nd|er|in)e[mnrs]?) $",
     re.IGNORECASE,
 )
-_FUNCTION_WORD_RANK = 1_700
-_RAREST = 200_000
+_GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|tion|tät|nis)(?:s?en?)?$")
 
 
-def spaced_candidates(whole: str, language: Language | None) -> Iterator[Scored]:
-    chunks = _DASHES.sub(" — ", whole).replace("\n", " ¶ ").split()
-    cores = {chunk: _core(chunk) for chunk in set(chunks)}
-    counts: Counter[str] = Counter()
-    for chunk, count in Counter(chunks).items():
-        counts[cores[chunk]] += count
-    german = language is not None and language.base in ("de", "lb")
-    names = list(_names(whole, counts, german))
-    yield from names
-    named = {word for name, _, _ in names for word in name.split()}
-    words = {
-        word: count
-        for word, count in counts.items()
-        if count > 1 and _IS_WORD(word) and word not in named and not is_unspaced(word)
-        if (word.istitle() if german else not word.istitle())
-    }
-    yield from _terms(chunks, cores, words, len(chunks))
-
-
-def _core(chunk: str) -> str:
-    return chunk if chunk.isalpha() or len(chunk) > 60 else _CORE.sub(r"\1", chunk)
+class Found(NamedTuple):
+    text: str
+    mentions: int
+    usefulness: float
+    is_name: bool = False
 
 
 @lru_cache(maxsize=100_000)
 def rarity(word: str) -> int:
     """The tokenizer's vocabulary is ordered by frequency, so it serves as a word list of many languages."""
     tokens = encoding().encode_ordinary(word if is_unspaced(word) else f" {word}")
-    return tokens[0] + 1 if len(tokens) == 1 else _RAREST
+    return tokens[0] + 1 if len(tokens) == 1 else RAREST
 
 
-def _names(whole: str, counts: Counter[str], german: bool) -> Iterator[Scored]:
-    runs: Counter[str] = Counter()
-    inside: Counter[str] = Counter()  # capitalised where no sentence begins
-    determined: Counter[str] = Counter()
-    for run in _RUN.finditer(whole):
-        text, before = run[0], whole[max(0, run.start() - 24) : run.start()]
-        runs[text] += 1
-        last = before.rstrip(" _*")[-1:]
-        inside.update(text.split()[0 if last.isalnum() or (last and last in ",;、，") else 1 :])
-        if german and _GERMAN_DETERMINER.search(before):
-            determined[text.split()[0]] += 1
+class SpacedText:
+    def __init__(self, whole: str, spoken: Language | None) -> None:
+        self._language = spoken or language("en")
+        self._lemmas = inflection(spoken).name_lemmas
+        self._german = self._language.base in ("de", "lb")
+        self._common = {*COMMON_WORDS.get(self._language.base, ()), *PRONOUNS}
+        self._chunks = _DASHES.sub(" — ", whole).replace("\n", " ¶ ").split()
+        self._cores = {chunk: _core(chunk) for chunk in set(self._chunks)}
+        self._counts = Counter(map(self._cores.__getitem__, self._chunks))
+        self._runs: Counter[str] = Counter()
+        self._inside: Counter[str] = Counter()  # capitalised where neither a sentence nor a title explains it
+        self._determined: Counter[str] = Counter()
+        for line in whole.split("\n"):
+            self._count_capitals(line)
 
-    def is_name(word: str) -> bool:
-        lower, capitalised = counts[word.lower()], counts[word]
-        if len(word) < 2 or (word.isupper() and counts[word.title()] + lower > capitalised):
+    def candidates(self) -> Iterator[Found]:
+        names = list(self._names())
+        yield from names
+        yield from self._terms({word for name in names for word in name.text.split()})
+
+    def _count_capitals(self, line: str) -> None:
+        runs = list(_RUN.finditer(line))
+        headline = (
+            len(line) < 100 and line[-1:].isalpha() and sum(len(run[0]) for run in runs) > 0.7 * len(line)
+        )
+        for run in runs:
+            words, before = run[0].split(), line[max(0, run.start() - 24) : run.start()]
+            self._runs[run[0]] += 1
+            last = before.rstrip(" _*")[-1:]
+            if not headline:
+                self._inside.update(words[0 if last.isalnum() or (last and last in ",;、，") else 1 :])
+            if self._german and _GERMAN_DETERMINER.search(before):
+                self._determined[words[0]] += 1
+            if self._german and len(words) > 1 and _GERMAN_DETERMINER.fullmatch(f"{words[0]} "):
+                self._determined[words[1]] += 1
+
+    def _is_name(self, word: str) -> bool:
+        lower, capitalised = self._counts[word.lower()], self._counts[word]
+        if len(word) < 2 or (word.isupper() and self._counts[word.title()] + lower >= max(1, capitalised)):
             return False
-        if german and not word.isupper() and determined[word] * 4 > capitalised:
+        if word.isupper() and len(word) > 4 and rarity(word.lower()) < min(RAREST, rarity(word)):
+            return False  # shouted
+        if not word.istitle() and not word.isupper():
+            return True
+        if word.istitle() and (word.lower() in self._common or self._is_german_noun(word)):
             return False
-        if not inside[word]:
-            return not lower and rarity(word.lower()) == _RAREST
-        return inside[word] * 2 > lower or (not word.istitle() and not word.isupper())
+        if not self._inside[word]:
+            return not lower and (word.isupper() or rarity(word.lower()) == RAREST) and not self._german
+        return self._inside[word] * (3 if self._inside[word] > 20 else 1) > lower
 
-    found: Counter[str] = Counter()
-    for text, count in runs.items():
-        words = text.split()
-        while words and not (is_name(words[0]) or (len(words) > 1 and _leads_name(words[0], inside, counts))):
+    def _is_german_noun(self, word: str) -> bool:
+        return self._german and (
+            self._determined[word] * 7 > self._counts[word] or bool(_GERMAN_NOUN.search(word))
+        )
+
+    def _trimmed(self, run: str) -> list[str]:
+        """The Lady of Lady Lucas and the New of New York belong, but not the When of When Jane came."""
+        words = run.split()
+        while words and not self._is_name(first := words[0]):
+            leads = (
+                first.istitle() and len(first) > 1 and first.lower() not in self._common and not self._german
+            )
+            if _is_title(first) or (leads and self._inside[first] * 3 > max(3, self._counts[first])):
+                break
             del words[0]
-        while words and (len(words[-1]) < 2 or (german and determined[words[-1]] and not is_name(words[-1]))):
+        while words and (len(words[-1]) < 2 or words[-1].islower() or self._is_german_noun(words[-1])):
             del words[-1]
-        if len(words) > 1 or (words and is_name(words[0]) and words[0].lower().rstrip(".") not in TITLES):
-            found[" ".join(words)] += count
-    # A surname that never stands alone must still be spelt one way in all its full names.
-    bearers = Counter(name.split()[-1] for name in found if " " in name)
-    for word in bearers:
-        if is_name(word) and (word in found or bearers[word] > 1) and word.lower() not in TITLES:
-            found[word] = max(found[word], counts[word])
-    for name, count in found.items():
-        if count > 1:
-            everyday = " " not in name and rarity(name) < 12_000 and not name.isupper()
-            yield name, count, sqrt(count) * (1.5 if everyday else 4 if " " not in name else 3)
+        return words if len(words) != 1 or (self._is_name(words[0]) and not _is_title(words[0])) else []
+
+    def _names(self) -> Iterator[Found]:
+        found: Counter[str] = Counter()
+        for run, count in self._runs.items():
+            if words := self._trimmed(run):
+                found[" ".join(words)] += count
+        # A surname that never stands alone must still be spelt one way in all its full names.
+        for word, bearers in Counter(name.split()[-1] for name in found if " " in name).items():
+            if self._is_name(word) and (word in found or bearers > 1) and not _is_title(word):
+                found[word] = max(found[word], self._counts[word])
+        self._merge_forms(found)
+        locale = self._language.locale
+        dates = {*locale.days["format"]["wide"].values(), *locale.months["format"]["wide"].values()}
+        for name, count in found.items():
+            if count > 1 and (name not in dates or count > 30):
+                everyday = name.istitle() and min(rarity(name) * 2, rarity(name.lower())) < 20_000
+                unsure = self._german and name.istitle() and " " not in name and count < 10
+                weight = 1.2 if unsure else 3 if " " in name else 2 if everyday else 4
+                yield Found(name, count, sqrt(count) * weight, not unsure)
+
+    def _merge_forms(self, counts: Counter[str]) -> None:
+        """Bennets counts for Bennet."""
+        spelt = {text.lower(): text for text, _ in reversed(counts.most_common())}
+        for text in sorted(counts, key=len, reverse=True):
+            others = [spelt[lemma] for lemma in sorted(self._lemmas(text.lower())) if lemma in spelt]
+            best = max((other for other in others if other != text), key=counts.__getitem__, default=text)
+            # Charles is no form of a Charl who turns up once.
+            if best != text and counts[best] * (2 if text[0].isupper() else 10) > counts[text]:
+                counts[best] += counts.pop(text)
+
+    def _terms(self, named: set[str]) -> Iterator[Found]:
+        # In German only nouns are wanted, and they keep their capital.
+        spelling = {
+            word: word if self._german or not word.istitle() else word.lower()
+            for word in self._counts
+            if len(word) > 2 and word not in named and _IS_WORD(word) and not is_unspaced(word)
+            if word.lower() not in self._common
+            and not _is_title(word)
+            and (word[0].isupper() or not self._german)
+        }
+        counts: Counter[str] = Counter()
+        for word, spelt in spelling.items():
+            if spelt in self._counts and rarity(word.lower()) > _FUNCTION_WORD_RANK:
+                counts[spelt] += self._counts[word]
+        size = max(len(self._chunks), 2_000)
+        # How much commoner a word is here than Zipf's law expects.
+        keyness = {word: log(count / size * rarity(word) * 5) for word, count in counts.items() if count > 2}
+        yield from self._pairs(counts, keyness)
+        self._merge_forms(counts)
+        for word, count in counts.items():
+            if keyness.get(word, 0) > 3 and not word.endswith("ly"):
+                yield Found(word, count, count**0.4 * min(1.3, (keyness[word] - 3) / 2))
+
+    def _pairs(self, counts: Counter[str], keyness: dict[str, float]) -> Iterator[Found]:
+        pairs = Counter(
+            (first, self._cores[second])
+            for first, second in pairwise(self._chunks)
+            if first in keyness and self._cores[second] in keyness and second[0].isalpha()
+        )
+        for (first, second), count in pairs.items():
+            bond = count / min(counts[first], counts[second])
+            key = max(keyness[first], keyness[second])
+            if count > 2 and bond > 0.15 and key > 2:
+                yield Found(f"{first} {second}", count, count**0.4 * (0.8 + bond) * min(1, (key - 1.5) / 2))
 
 
-def _leads_name(word: str, inside: Counter[str], counts: Counter[str]) -> bool:
-    """The Lady of Lady Lucas and the New of New York, but not the When of When Jane came."""
-    return word.lower().rstrip(".") in TITLES or (len(word) > 1 and inside[word] * 3 > max(3, counts[word]))
+def _core(chunk: str) -> str:
+    return chunk if chunk.isalpha() or len(chunk) > 60 else _CORE.sub(r"\1", chunk)
 
 
-def _terms(chunks: list[str], cores: dict[str, str], words: dict[str, int], total: int) -> Iterator[Scored]:
-    def keyness(word: str) -> float:
-        """How much commoner the word is here than Zipf's law expects."""
-        return log(words[word] / max(total, 2_000) * rarity(word) * 5)
-
-    commonest = {word for word, _ in Counter(words).most_common(60) if len(word) < 5}
-    content = {
-        word
-        for word in words
-        if len(word) > 2
-        and rarity(word) > _FUNCTION_WORD_RANK
-        and (word not in commonest or keyness(word) > 4)
-    }
-    for word in (word for word in words if word in content):
-        count = words[word] + words.get(f"{word}s", 0)
-        if count > 2 and keyness(word) > 3 and not (word.endswith("s") and word[:-1] in words):
-            yield word, count, sqrt(count) * min(1, (keyness(word) - 3) / 3)
-    pairs = Counter(
-        (first, cores[second])
-        for first, second in pairwise(chunks)
-        if first in content and cores[second] in content and second[0].isalpha()
-    )
-    for (first, second), count in pairs.items():
-        bond = count / min(words[first], words[second])
-        if count > 2 and bond > 0.15 and max(keyness(first), keyness(second)) > 2:
-            yield f"{first} {second}", count, sqrt(count) * (0.8 + bond)
+def _is_title(word: str) -> bool:
+    return word.lower().rstrip(".") in TITLES

@@ -163,12 +163,11 @@ class TermRecord:
             if rank(inner.term) > rank(term) or len(inner.term.source) < 2 or right.forms(offered):
                 continue
             if (
-                (term.kind == inner.term.kind == "person"
+                term.kind == inner.term.kind == "person"
                 and inner.end - inner.start < len(phrase)
                 and not right.unspaced
-                and phrase.gaps[1])
-                or any(right.respellings(offered, ()))
-            ):
+                and phrase.gaps[1]
+            ) or any(right.respellings(offered, ())):
                 self.conflicts.append(Conflict(inner.term, term))
                 return None
         full = self._full_names.get(term.source)

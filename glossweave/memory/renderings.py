@@ -5,12 +5,8 @@ from collections.abc import Collection, Iterator
 from rapidfuzz.distance import OSA
 
 from glossweave.memory.inflection import Inflection, unaccented
+from glossweave.memory.vocabulary import TITLES
 from glossweave.memory.words import PLACEHOLDER, Span, Words, is_unspaced, punctuation
-
-# Titles that are written out, and so look like a part of the name.
-TITLES = frozenset(
-    ["mr", "mrs", "ms", "miss", "mister", "sir", "lady", "lord", "dr", "doctor", "captain", "colonel", "general", "king", "queen", "saint", "uncle", "aunt", "herr", "frau", "fräulein", "monsieur", "madame", "mademoiselle", "señor", "señora", "señorita", "don", "doña", "signor", "signora", "senhor", "senhora", "pan", "pani", "мистер", "миссис", "мисс", "сэр", "леди", "ミスター", "ミセス", "ミス", "レディ", "サー"]
-)
 
 
 class Rendering:

@@ -25,8 +25,8 @@ def tmx_bytes(pairs: Iterable[tuple[str, str]], source: Language, target: Langua
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<tmx version="1.4">',
-        f'  <header creationtool="glossweave" creationtoolversion="{version("glossweave")}" segtype="paragraph"'
-        f' o-tmf="glossweave" adminlang="en" srclang="{source.tag}" datatype="unknown"/>',
+        f'  <header creationtool="glossweave" creationtoolversion="{version("glossweave")}"'
+        f' segtype="paragraph" o-tmf="glossweave" adminlang="en" srclang="{source.tag}" datatype="unknown"/>',
         "  <body>",
     ]
     for pair in pairs:

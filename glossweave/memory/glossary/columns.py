@@ -11,8 +11,8 @@ from glossweave.memory.labels import closest, labelled
 _NAMES = {
     "source": "source,src,source term,source text,original,from,quelle,ausgangsbegriff,原文",
     "term": "term,terms,word,phrase,name,begriff,terme,término,термин,术语,用語",
-    "target": "target,tgt,trg,dst,to,target term,target text,translation,translated,translated term,rendering,"
-    "ziel,zielbegriff,übersetzung,traduction,traducción,перевод,译文,訳語",
+    "target": "target,tgt,trg,dst,to,target term,target text,translation,translated,translated term,"
+    "rendering,ziel,zielbegriff,übersetzung,traduction,traducción,перевод,译文,訳語",
     "kind": "kind,type,category",
     "gender": "gender,sex",
     "note": "note,notes,comment,comments,description,definition,context,explanation,info,remarks",

@@ -45,7 +45,8 @@ def terms_of(entries: Iterable[Entry], source: Language | None, target: Language
             where, first = terms.setdefault(term.source, (entry.where, term))
             if first.target != term.target:
                 raise InputError(
-                    f"{entry.where}: {term.source!r} is {term.target!r} here but {first.target!r} in {where}: keep one"
+                    f"{entry.where}: {term.source!r} is {term.target!r} here"
+                    f" but {first.target!r} in {where}: keep one"
                 )
     if passed_over and not terms:
         raise InputError(passed_over)

@@ -105,8 +105,7 @@ def _header_place(rows: list[Row], source: Language | None, target: Language) ->
                 not entries_above
                 or all(role_of(cell) for cell in cells[:2])
                 or max(map(len, cells)) > 3
-                or (target.tag in cells
-                and place < 3)
+                or (target.tag in cells and place < 3)
             ):
                 return place
     return None

@@ -1,0 +1,123 @@
+"""Pairs the segments of a source file with those of its translation."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from glossweave import markup
+from glossweave.errors import InputError
+from glossweave.formats.base import Format, ParseOptions
+from glossweave.markup import Placeholder
+from glossweave.segments import Segment
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[bytes]:
+    try:
+        yield path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_segments(path: Path, format_: Format, options: ParseOptions) -> Sequence[Segment]:
+    with _reading(path) as data:
+        return format_.parse(data, options).segments
+
+
+def read_translated(path: Path, format_: Format, options: ParseOptions) -> Sequence[Segment]:
+    """What is translated in a file, without regard to its source."""
+    if not format_.read_translations:
+        return read_segments(path, format_, options)
+    with _reading(path) as data:
+        return list(format_.read_translations(data, options).values())
+
+
+def aligned(
+    sources: Sequence[Segment], path: Path, format_: Format, options: ParseOptions
+) -> list[str | None]:
+    """The translation of each source segment, in its placeholders' numbers. None where a key has none."""
+    found: Sequence[Segment | None]
+    if format_.read_translations:
+        with _reading(path) as data:
+            by_key = format_.read_translations(data, options)
+        found = [by_key.get((source.key, source.form)) for source in sources]
+        if by_key and not any(found):
+            raise InputError(f"{path} has none of the source's keys")
+    else:
+        found = _in_order(sources, path, format_, options)
+    return [
+        _renumbered(source, other) if other else None for source, other in zip(sources, found, strict=True)
+    ]
+
+
+def _in_order(
+    sources: Sequence[Segment], path: Path, format_: Format, options: ParseOptions
+) -> Sequence[Segment]:
+    # The source's layout tells where its sentences and paragraphs end, if the translation kept that.
+    with suppress(InputError):
+        found = read_segments(path, format_, replace(options, layout=[source.layout for source in sources]))
+        if len(found) == len(sources):
+            return found
+    found = read_segments(path, format_, options)
+    if len(found) != len(sources):
+        raise InputError(
+            f"{path} does not align with the source: it has {len(found)} segments for {len(sources)}"
+            + _where_they_part(sources, found)
+        )
+    return found
+
+
+def _where_they_part(sources: Sequence[Segment], found: Sequence[Segment]) -> str:
+    """The place before which the segments agree best from the start, and after which from the end."""
+    shorter = min(len(sources), len(found))
+    if not shorter:
+        return ""
+    ratio = sum(len(other.text) for other in found) / sum(len(source.text) for source in sources)
+    ratio *= len(sources) / len(found)
+
+    def unlike(source: Segment, other: Segment) -> float:
+        due, given = len(source.text) * ratio, len(other.text)
+        return abs(due - given) / (due + given) + (source.kind != other.kind)
+
+    cost, costs = 0.0, [0.0]
+    for index in range(shorter):
+        cost += unlike(sources[index], found[index]) - unlike(
+            sources[index - shorter], found[index - shorter]
+        )
+        costs.append(cost)
+    place = sources[min(costs.index(min(costs)), len(sources) - 1)]
+    return f", probably from line {place.line} of {place.part or 'the source'}"
+
+
+def _renumbered(source: Segment, translation: Segment) -> str:
+    """A placeholder takes the mark of one with the same markup or, failing that, of the same type."""
+    if "<" not in translation.text:
+        return translation.text
+    free = [mark for mark in dict.fromkeys([*markup.marks(source.text), *source.optional]) if mark[0] != "/"]
+    waiting = [mark for mark in markup.marks(translation.text) if mark[0] in "gx"]
+    marks: dict[str, str] = {}
+    # Markup that holds translated text, such as a link's title, differs; a variable that differs is broken.
+    for exact in (True, False) if not source.key else (True,):
+        alike: dict[tuple[str, ...], deque[str]] = defaultdict(deque)
+        for mark in free:
+            alike[_likeness(source, mark, exact)].append(mark)
+        for mark in waiting:
+            if mark not in marks and (queue := alike[_likeness(translation, mark, exact)]):
+                marks[mark] = queue.popleft()
+        free = [mark for queue in alike.values() for mark in queue]
+    unknown = (mark for mark in waiting if mark not in marks)
+    marks |= {mark: f"{mark[0]}{number}" for number, mark in enumerate(unknown, len(source.codes) + 1)}
+    marks |= {f"/{mark}": f"/{marks[mark]}" for mark in waiting}
+    parts = markup.split(translation.text)
+    return markup.join(
+        part if isinstance(part, str) else Placeholder(marks.get(part.mark, part.mark)) for part in parts
+    )
+
+
+def _likeness(segment: Segment, mark: str, exact: bool) -> tuple[str, ...]:
+    ends = [segment.codes.get(end, "") for end in (mark, f"/{mark}")]
+    return (mark[0], *("".join(end.split()) if exact else end[:1] for end in ends))
