@@ -156,8 +156,6 @@ class _Evidence:
     def _commonest(self, name: str) -> str:
         likely = (word for word, meetings in self._together[name].items() if meetings > 1 or not _is_han(word) or word == name)
         words = [word for word in likely if self._attracts(name, word) or _likeness(name, word) >= _ALIKE]
-            if self._attracts(name, word) or _likeness(name, word) >= _ALIKE
-        ]
         best = max(words, key=lambda word: self._dice(name, word) + _likeness(name, word), default="")
         if not _is_han(best):
             return best
