@@ -1,0 +1,29 @@
+"""Markdown in its common dialects, and MDX."""
+
+from functools import partial
+
+from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
+from glossweave.formats.encoding import decode
+from glossweave.formats.layouts import Layouts
+from glossweave.formats.markdown.page import Page
+from glossweave.formats.splice import skeleton
+
+
+class MarkdownDocument:
+    def __init__(self, data: bytes, options: ParseOptions, *, mdx: bool = False) -> None:
+        self._decoded = decode(data, options.encoding)
+        self._page = page = Page(
+            self._decoded.text, Layouts(options.layout), options.front_matter_keys, mdx=mdx
+        )
+        self.segments = [slot.segment for slot in page.slots]
+        self.structure = page.structure
+        self.skeleton = skeleton(page.source, page.slots)
+        self.links = {(path, fragment) for path, fragment in page.links if path}
+
+    def render(self, translations: Translations, options: RenderOptions = RenderOptions()) -> bytes:  # noqa: B008
+        text = self._page.write(translations, options.linked_anchors, bilingual=options.bilingual)
+        return self._decoded.encode(text)
+
+
+MARKDOWN = Format(MarkdownDocument, bilingual=True)
+MDX = Format(partial(MarkdownDocument, mdx=True), bilingual=True)

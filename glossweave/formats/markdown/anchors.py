@@ -1,0 +1,67 @@
+"""A heading's anchor is made from its words, so a translation would break every link to it."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from urllib.parse import unquote
+
+import regex
+
+from glossweave.formats.markdown.blocks import Block
+from glossweave.formats.splice import Patch
+
+_TARGET = re.compile(
+    r"""(?:\]\(\s*+<?|\]:\s*+<?|\b(?:href|to)=["']?|\b(?:rel)?ref\s++["'])([^\s#<>"'()]*+)"""
+    r"""#((?:[^\s<>"()]|\([^\s<>"()]*+\))++)"""
+)
+_ID = re.compile(r"""\b(?:id|name)=["']?([^\s"'>]++)|\{(?::|/\*)?[ ]*+(?:[.\w-]++[ ]++)*+#([^\s{}]++)""")
+_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+
+
+def find_links(markup: str) -> set[tuple[str, str]]:
+    """The path and fragment of each link to a place in this site. The path is empty for this page."""
+    targets = ((found[1], found[2].rstrip("'")) for found in _TARGET.finditer(markup))
+    return {(unquote(path), unquote(fragment)) for path, fragment in targets if not _ELSEWHERE.match(path)}
+
+
+def find_ids(markup: str) -> set[str]:
+    return {found[1] or found[2] for found in _ID.finditer(markup)}
+
+
+def keep_anchors(
+    headings: Sequence[Block], changed: Collection[int], fragments: Collection[str], *, in_braces: bool
+) -> Iterator[Patch]:
+    """`changed` holds the start of each heading that was translated."""
+    exact: dict[str, Block] = {}
+    loose: dict[str, Block] = {}
+    seen: Counter[str] = Counter()
+    for heading in headings:
+        slug = _slug(heading.title)
+        numbered = f"{slug}-{seen[slug]}" if seen[slug] else slug
+        seen[slug] += 1
+        exact.setdefault(numbered, heading)
+        loose.setdefault(_letters(numbered), heading)
+    # When one of several equal headings changes, the numbers of the others shift.
+    moved = {_slug(heading.title) for heading in headings if heading.start in changed}
+    braced = set()
+    for fragment in sorted(fragments):
+        found = exact.get(fragment) or loose.get(_letters(fragment))
+        if not found or _slug(found.title) not in moved:
+            continue
+        if in_braces and found.start not in braced and re.fullmatch(r"[\w-]+", fragment):
+            braced.add(found.start)
+            yield Patch(found.end, found.end, f" {{#{fragment}}}")
+        else:
+            yield Patch(found.start, found.start, f'<a id="{html.escape(fragment)}"></a>')
+
+
+def _slug(title: str) -> str:
+    """As GitHub makes it."""
+    return regex.sub(r"[^\w -]", "", title.strip().lower()).replace(" ", "-")
+
+
+def _letters(slug: str) -> str:
+    """What is left when the differences between site generators are taken away."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", slug).casefold()))

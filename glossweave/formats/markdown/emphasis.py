@@ -1,0 +1,66 @@
+"""Whether `*` and `_` emphasise depends on what stands beside them, and a translation changes that."""
+
+from collections.abc import Mapping, Sequence
+
+import pyromark
+
+from glossweave.formats.markdown.events import OPTIONS
+from glossweave.formats.markdown.tokens import Role, Token
+from glossweave.formats.splice import Code
+
+_ROUNDS = 4
+
+
+def keep_emphasis(parts: Sequence[str | Code], tokens: Mapping[str, Token]) -> list[str | Code]:
+    """Each pair keeps its delimiters if they still work, else takes asterisks, else becomes an HTML tag."""
+    spelling = {
+        part.mark: part.markup
+        for part in parts
+        if isinstance(part, Code) and part.mark in tokens and tokens[part.mark].kind == "emphasis"
+    }
+    pairs = {mark for mark in spelling if mark[0] == "g"}
+    for attempt in range(_ROUNDS + 1):
+        failed = pairs and _failed(parts, tokens, spelling, pairs)
+        if not failed:
+            break
+        for mark in list(pairs if attempt == _ROUNDS else failed):
+            if "_" in spelling[mark] and attempt < _ROUNDS:
+                spelling[mark] = spelling[f"/{mark}"] = spelling[mark].replace("_", "*")
+            else:
+                spelling[mark], spelling[f"/{mark}"] = f"<{tokens[mark].name}>", f"</{tokens[mark].name}>"
+                pairs.remove(mark)
+    return [
+        part if isinstance(part, str) else Code(part.mark, spelling.get(part.mark, part.markup))
+        for part in parts
+    ]
+
+
+def _failed(
+    parts: Sequence[str | Code], tokens: Mapping[str, Token], spelling: Mapping[str, str], pairs: set[str]
+) -> set[str]:
+    line, starts = bytearray(b"x "), {}
+    for part in parts:
+        if isinstance(part, str):
+            line += part.encode(errors="replace")
+        else:
+            starts[part.mark] = len(line)
+            line += (spelling.get(part.mark) or _stand_in(part.markup, tokens.get(part.mark))).encode()
+    found = {
+        (span["start"], span["end"], {"Emphasis": "em", "Strong": "strong"}.get(str(event["Start"]), "del"))  # type: ignore[typeddict-item]
+        for event, span in pyromark.events_with_range(line.decode(), options=OPTIONS)
+        if isinstance(event, dict) and event.get("Start") in ("Emphasis", "Strong", "Strikethrough")
+    }
+    return {
+        mark
+        for mark in pairs
+        if (starts[mark], starts[f"/{mark}"] + len(spelling[mark]), tokens[mark].name) not in found
+    }
+
+
+def _stand_in(markup: str, token: Token | None) -> str:
+    """Other markup matters only by its first and last character."""
+    if token and token.kind == "link" and token.role is not Role.ATOM:
+        return "[" if token.role is Role.OPEN else "](x)"
+    if "\n" in markup and token and token.kind == "break":
+        return " " if markup[0].isspace() else "% "
+    return "".join("x" if character.isalnum() else "%" for character in markup[:1] + markup[-1:])

@@ -1,0 +1,100 @@
+"""The chosen keys of YAML or TOML front matter."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from glossweave.errors import InputError
+from glossweave.formats.layouts import Layouts
+from glossweave.formats.prose import Prose, escaping
+from glossweave.formats.splice import Code, Lines, Slot
+from glossweave.formats.yaml_scalars import find_strings, write_string
+
+# A page may also open with a rule, so YAML must start with a key.
+_YAML = re.compile(
+    r"\s*?^---[ \t]*+\r?\n((?=(?:[ \t]*+(?:#.*|\r)?\n)*+[ ]*+[\w\"'$@][\w\"'$@./ -]*+:\s)(?:.*\n)*?)"
+    r"(?:---|\.\.\.)[ \t\r]*+$",
+    re.M,
+)
+_TOML = re.compile(r"\s*?^\+\+\+[ \t]*+\r?\n((?:.*\n)*?)\+\+\+[ \t\r]*+$", re.M)
+_TOML_STRING = r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|' r"'''[\s\S]*?'{3,5}|" r'"(?:[^"\\\n]|\\.)*+"|' r"'[^'\n]*+'"
+_TOML_TOKEN = re.compile(
+    rf"^[ \t]*+\[\[?(?P<table>[\w.\- ]++)\]|^[ \t]*+(?P<key>[\w.\-\"']++)[ \t]*+=[ \t]*+(?P<value>{_TOML_STRING})"
+    rf"|{_TOML_STRING}|#.*",
+    re.M,
+)
+
+
+class _Value(NamedTuple):
+    key: str  # nested keys are joined by dots
+    text: str
+    start: int
+    end: int
+    write: Callable[[str], str]
+
+
+class _PlainProse(Prose):
+    """The whole value is quoted afterwards, so an address needs no escaping of its own."""
+
+    def text(self, prose: str) -> None:
+        for start, end, mark in self._add_text(prose):
+            self.recode(mark, prose[start:end])
+
+
+class FrontMatter(NamedTuple):
+    end: int
+    slots: list[Slot]
+    keys: list[str]
+
+
+def read_front_matter(source: str, keys: Collection[str], lines: Lines, layouts: Layouts) -> FrontMatter:
+    block = _YAML.match(source) or _TOML.match(source)
+    if not block:
+        return FrontMatter(0, [], [])
+    offset, wanted, slots = block.start(1), {key.lower() for key in keys}, []
+    values = list((_yaml if block.re is _YAML else _toml)(block[1], lines.at(offset)))
+    for key, text, start, end, write in values:
+        if key.lower() in wanted:
+            prose = _PlainProse(source, layouts)
+            prose.text(text)
+            kind = "heading" if key.lower().endswith("title") else ""
+            writer = partial(_written, write, text[len(text.rstrip("\n")) :])
+            line = lines.at(offset + start)
+            if slot := prose.finish(offset + start, offset + end, writer, kind=kind, line=line):
+                slots.append(slot)
+    return FrontMatter(block.end(), slots, [value.key for value in values])
+
+
+def _written(write: Callable[[str], str], line_ends: str, parts: Sequence[str | Code]) -> str:
+    return write(escaping(str)(parts) + line_ends)
+
+
+def _yaml(text: str, first_line: int) -> Iterator[_Value]:
+    for scalar in find_strings(text, first_line):
+        key = ".".join(part for part in scalar.path if isinstance(part, str))
+        yield _Value(key, scalar.value or "", scalar.start, scalar.end, partial(write_string, text, scalar))
+
+
+def _toml(text: str, first_line: int) -> Iterator[_Value]:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[0]) - 1 if (found := re.search(r"\d+", place)) else text.count("\n")
+        raise InputError(f"line {first_line + line}: not valid TOML ({cause})") from None
+    table = ""
+    for token in _TOML_TOKEN.finditer(text):
+        if token["table"]:
+            table = token["table"].strip() + "."
+        elif value := token["value"]:
+            key, string = table + token["key"].strip("\"'"), tomllib.loads(f"x={value}")["x"]
+            yield _Value(key, string, *token.span("value"), partial(_toml_string, value[0]))
+
+
+def _toml_string(quote: str, text: str) -> str:
+    if quote == "'" and not re.search("['\n]", text):
+        return f"'{text}'"
+    return json.dumps(text, ensure_ascii=False)

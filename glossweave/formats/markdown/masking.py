@@ -1,0 +1,267 @@
+"""Turns any dialect into CommonMark that has the same prose in the same places.
+
+Inline syntax becomes filler. A line that opens or closes a block becomes a heading, with its title as the text,
+and one whose body is indented becomes a list item too. Indentation that means nothing in MDX is cut out.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from glossweave.errors import InputError
+from glossweave.formats.markdown import syntax
+from glossweave.formats.markdown.jsx import Script
+from glossweave.formats.splice import Lines, Patch, Span
+from glossweave.formats.verbatim import find_verbatim
+
+_LINE = re.compile(
+    r"(?P<quotes>(?:[ \t]*+>[ ]?)*+)(?P<indent>[ \t]*+)"
+    r"(?P<markers>(?:(?:[-+*:]|\d{1,9}[.)])[ \t]++(?=\S)|>[ ]?)*+)(?P<rest>.*)\n?"
+)
+_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
+_PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\r?\n|\Z|```|~~~|#{1,6}[ ]|\|.*\|\r?$)|\Z", re.M)
+_ITEM = re.compile(r"\n[ \t>]*+(?:[-+*]|\d{1,9}[.)])[ ]")
+_SIGN = re.compile(r"[\\`${<:\[]|\+\+|(?<![^\s(])(?:https?://|www\.)")
+_SKIPPED = re.compile(rf"\\{syntax.PUNCTUATION}|`++|\$\$|<[a-zA-Z][\w+.-]++:[^\s<>]*+>|.")
+_CODE_SPAN = re.compile(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1")
+_ADDRESS = re.compile(r"(?:[^\s<>\[\]`|*~{]|~(?!~))++")
+_TEMPLATE = re.compile(syntax.TEMPLATE)
+_TEMPLATE_NAME = re.compile(r"\{(?:\{[<%]|%-?)\s*+(/\s*+|end)?([\w./-]++)")
+_HOLDS_CODE = re.compile(r"highlight|code(?:-?(?:block|toggle))?|mermaid|math|katex|comment|.*\.inline")
+_RAW_HTML = re.compile(r"<(?:!--|(script|style|pre|textarea|svg|CodeBlock)(?=[\s>]))")
+_DISPLAY_MATHS = re.compile(r"\$\$(?=\s*$)|\\\[(?=\s*$)|\\begin(\{[a-zA-Z]+\*?\})")
+_COMPONENT = re.compile(r"</?[A-Z][A-Z0-9]*[a-z]|<\w[^<>]*\smarkdown\b")
+_SPACE = re.compile(r"[ \t\r]*")
+
+
+class Mask(NamedTuple):
+    start: int
+    end: int
+    kind: str  # a group of `syntax.INLINE`, or URL, tag or expression
+
+
+@dataclass
+class Masked:
+    edits: list[Patch] = field(default_factory=list)  # in order; a replacement keeps the length
+    inline: list[Mask] = field(default_factory=list)
+    lines: dict[int, int] = field(default_factory=dict)  # start and end of each made-up heading
+    tags: dict[int, list[Span]] = field(default_factory=dict)  # the tags on such a line
+
+
+def mask(source: str, body: int, *, mdx: bool) -> Masked:
+    """`body` is where the front matter ends."""
+    scanner = _Scanner(re.sub(r"\r(?!\n)", "\n", source), mdx)
+    scanner.masked.edits.append(Patch(0, body, ""))
+    position = body
+    while position < len(source):
+        position = scanner.line(position)
+    return scanner.masked
+
+
+class _Scanner:
+    def __init__(self, source: str, mdx: bool) -> None:
+        self.source, self.masked, self.script = source, Masked(), Script(source)
+        self.strict = self.jsx = mdx  # an import shows that a .md file is MDX too
+        self.components: list[str] = []
+        self.items: list[tuple[int, int]] = []  # each open list item's content column, and how much is cut
+        self.fence = ""
+        self.fence_indent = self.fence_quotes = self.paragraph_end = 0
+        self.previous = ""
+        self.missing: set[str] = set()
+        self.paired = {name[2] for name in _TEMPLATE_NAME.finditer(source) if name[1]}
+
+    def line(self, position: int) -> int:
+        """Masks a line, or several that belong together, and returns the start of the next."""
+        line = _LINE.match(self.source, position)
+        assert line
+        start, rest = line.start("rest"), line["rest"].rstrip()
+        end: int | None = start
+        if self.fence and self._stays_in_fence(line):
+            return line.end()
+        if rest:
+            self._indent(line)
+            if fence := _FENCE.match(rest):
+                self.fence, self.fence_quotes = fence[0], self.source.count(">", position, start)
+                self.fence_indent = len((line["indent"] + line["markers"]).expandtabs(4))
+            else:
+                end = self._titled(line, start + len(rest)) or self._block(line) or self._inline(start)
+        self.previous = line["rest"].rstrip("\r") if rest else ""
+        return self._line_end(end or start) + 1
+
+    def _stays_in_fence(self, line: re.Match[str]) -> bool:
+        indent, text = len(line["indent"].expandtabs(4)), line[0].lstrip(" \t>").rstrip()
+        quotes = line["quotes"].count(">")
+        outdented = text and self.items and not quotes and indent < self.items[-1][0] and not self.jsx
+        if quotes < self.fence_quotes or outdented:
+            self.fence = ""
+            return False
+        closes = text.startswith(self.fence) and not text.strip(self.fence[0]) and quotes == self.fence_quotes
+        if closes and indent < self.fence_indent + 4:
+            self.fence = self.previous = ""
+            self._cut(line, self.items[-1] if self.items else (0, 0))
+        elif text and self.jsx and self.items and indent < self.items[-1][0]:
+            self.masked.edits.append(Patch(line.start(), line.end(), ""))
+        return True
+
+    def _indent(self, line: re.Match[str]) -> None:
+        indent, markers = len(line["indent"].expandtabs(4)), line["markers"]
+        if markers or not self.previous or line["rest"][0] in "<`~#:":
+            while self.items and indent < self.items[-1][0]:
+                self.items.pop()
+        cut = self._cut(line, self.items[-1] if self.items else (0, 0))
+        if markers.strip("> "):
+            self.items.append((indent + len(markers), cut))
+        if markers.startswith(":"):  # a definition is laid out like a list item
+            self.masked.edits.append(Patch(line.start("markers"), line.start("markers") + 1, "-"))
+
+    def _cut(self, line: re.Match[str], item: tuple[int, int]) -> int:
+        """MDX has no indented code, so a line keeps only the indentation that its list item asks for."""
+        indent = line["indent"]
+        if not (self.jsx or self.components) or not indent:
+            return 0
+        kept = min(len(indent), -(-(item[0] - item[1]) // 4) if "\t" in indent else item[0] - item[1])
+        self.masked.edits.append(Patch(line.start("indent") + kept, line.end("indent"), ""))
+        return len(indent.expandtabs(4)) - len(indent[:kept].expandtabs(4))
+
+    def _titled(self, line: re.Match[str], end: int) -> int | None:
+        start = line.start("rest")
+        indents = syntax.ADMONITION.match(self.source, start, end)
+        alert = ">" in line["quotes"] + line["markers"] and syntax.ALERT.match(self.source, start, end)
+        found = indents or alert or syntax.CONTAINER.match(self.source, start, end)
+        if not found:
+            return None
+        first, last = found.span(found.lastgroup) if found.lastgroup else (end, end)
+        if self.previous.endswith(">") and start == line.end("indent") and not line["quotes"]:
+            self.masked.edits.append(Patch(start, start, "\n\n" + line["indent"]))  # ends an HTML block
+        marker = "- #" if indents else "#"
+        self.masked.lines[start + len(marker) - 1] = end
+        self.masked.edits.append(Patch(start, first, marker.ljust(first - start)))
+        self._inline(first, last)
+        self.masked.edits.append(Patch(last, end, " " * (end - last)))
+        return end
+
+    def _block(self, line: re.Match[str]) -> int | None:
+        """Masks whole lines that hold no prose."""
+        start, rest = line.start("rest"), line["rest"]
+        end = None
+        if start == line.start() and not self.previous and rest.startswith(("import", "export")):
+            if syntax.MODULE_CODE.match(self.source, start) or (self.strict and rest[6:7] == " "):
+                self.jsx, end = True, self.script.statement_end(start)
+        elif maths := _DISPLAY_MATHS.match(rest):
+            closer = f"\\end{maths[1]}" if maths[1] else maths[0].replace("[", "]")
+            end = self._find(closer, start + maths.end())
+        elif raw := _RAW_HTML.match(rest):
+            end = self._find(f"</{raw[1]}>" if raw[1] else "-->", start)
+            if end and not (raw[1] and self.jsx) and raw[1] != "CodeBlock":
+                return end  # the parser knows these
+        elif not self.jsx and rest[0] == "{":
+            end = self._template_line(start)
+        else:
+            end = self._tag_line(start)
+        if not end or not self._ends_line(end):
+            return None
+        self.masked.lines[start] = end
+        self.masked.edits.append(Patch(start, end, "#".ljust(end - start)))
+        return end
+
+    def _template_line(self, start: int) -> int | None:
+        end, structural = start, False
+        while tag := _TEMPLATE.match(self.source, end, self._paragraph_end(start)):
+            name = _TEMPLATE_NAME.match(tag[0])
+            end = self._skip_spaces(tag.end())
+            structural |= tag[0].startswith(("{%", "{{#", "{*")) or bool(name and name[2] in self.paired)
+            if name and not name[1] and name[2] in self.paired and _HOLDS_CODE.fullmatch(name[2]):
+                following = _TEMPLATE_NAME.search(self.source, tag.end())
+                while following and following[2] != name[2]:
+                    following = _TEMPLATE_NAME.search(self.source, following.end())
+                if following and following[1]:
+                    return self._line_end(following.end())
+        # Wrapping may leave a tag that stands for a word alone on its line.
+        following_line = _LINE.match(self.source, self._line_end(end) + 1)
+        goes_on = following_line and not following_line["markers"] and following_line["rest"][:1].islower()
+        in_sentence = goes_on or self.previous[-1:].isalnum() or self.previous.endswith((",", " ", "\\"))
+        return end if end > start and (structural or not in_sentence) else None
+
+    def _tag_line(self, start: int) -> int | None:
+        if not self.jsx and not _COMPONENT.match(self.source, start, self._line_end(start)):
+            return None
+        end, tags = start, []
+        while not self._ends_line(end):
+            if tag := self.script.tag(end):
+                tags.append((end, tag.end))
+            after = tag.end if tag else self.source[end] == "{" and self.script.expression_end(end)
+            if not after:
+                return None
+            end = self._skip_spaces(after)
+        self.masked.tags[start] = tags
+        for first, last in tags:
+            name = syntax.TAG_NAME.match(self.source, first)
+            if name and name[1] and self.components[-1:] == [name[2]]:
+                self.components.pop()
+            elif name and not name[1] and name[2][:1].isupper() and self.source[last - 2] != "/":
+                self.components += [name[2]] if self._find(f"</{name[2]}>", last) else []
+        return end
+
+    def _inline(self, position: int, limit: int | None = None) -> int:
+        """Masks what starts on this line, and returns how far that reaches."""
+        line_end = self._line_end(position) if limit is None else limit
+        while sign := _SIGN.search(self.source, position, line_end):
+            start = sign.start()
+            end, kind = self._construct(start, self._paragraph_end(start) if limit is None else limit)
+            if kind:
+                self.masked.inline.append(Mask(start, end, kind))
+                self.masked.edits.append(Patch(start, end, ("x" if kind == "URL" else "%") * (end - start)))
+            position = end
+            if end > line_end and limit is None:
+                line_end = self._line_end(end)
+        return position
+
+    def _construct(self, start: int, limit: int) -> tuple[int, str]:
+        """The end of what starts here, and its kind if it is to be masked."""
+        source, sign = self.source, self.source[start]
+        if sign in "hw" and (address := _ADDRESS.match(source, start, limit)):
+            first, last, _ = next(find_verbatim(address[0].replace("\\_", "__")), (1, 0, ""))
+            return (start + last, "URL") if first == 0 else (address.end(), "")
+        code = _CODE_SPAN.match(source, start, limit) if sign == "`" else None
+        if code and not _ITEM.search(code[0]):
+            return code.end(), ""
+        found = syntax.INLINE.match(source, start, limit)
+        if found and not (found["maths"] and sign == "$" != found[0][1] and _ITEM.search(found[0])):
+            return found.end(), found.lastgroup or ""
+        if sign == "{" and self.jsx:
+            if end := self.script.expression_end(start):
+                return end, "expression"
+            if self.strict:
+                raise InputError(f"line {Lines(source).at(start)}: not valid MDX (a {{ is never closed)")
+        tag = self.script.tag(start) if sign == "<" else None
+        if tag and (
+            self.jsx
+            or (tag.end <= limit and re.search(r"=\{(?!\{ *[\w.]+ *\})|\s[@#]\w", source[start : tag.end]))
+        ):
+            return tag.end, "tag"
+        skipped = _SKIPPED.match(source, start, limit)
+        return skipped.end() if skipped else start + 1, ""
+
+    def _find(self, closer: str, start: int) -> int | None:
+        index = -1 if closer in self.missing else self.source.find(closer, start)
+        if index < 0:
+            self.missing.add(closer)
+            return None
+        return index + len(closer)
+
+    def _paragraph_end(self, position: int) -> int:
+        if self.paragraph_end <= position and (found := _PARAGRAPH_END.search(self.source, position)):
+            self.paragraph_end = found.start()
+        return self.paragraph_end
+
+    def _line_end(self, position: int) -> int:
+        index = self.source.find("\n", position)
+        return len(self.source) if index < 0 else index
+
+    def _skip_spaces(self, position: int) -> int:
+        spaces = _SPACE.match(self.source, position)
+        return spaces.end() if spaces else position
+
+    def _ends_line(self, position: int) -> bool:
+        position = self._skip_spaces(position)
+        return self.source[position : position + 1] in ("", "\n")

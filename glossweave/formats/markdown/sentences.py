@@ -1,0 +1,152 @@
+"""From the tokens of one block to its slot: what stands at the edges is left out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from glossweave import markup
+from glossweave.formats.layouts import Cut, Layouts, layout
+from glossweave.formats.markdown.tokens import Place, Role, Token
+from glossweave.formats.markdown.writing import MarkdownWriter
+from glossweave.formats.splice import Inline, Slot
+from glossweave.formats.wrap import joint
+from glossweave.segments import Segment
+
+_SPACES = re.compile("[ \t\x85\u2028\u2029]+")
+_DEPTH = {Role.OPEN: 1, Role.CLOSE: -1}
+
+
+def split_at_blocks(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """A tag such as `<li>` ends a sentence, even where Markdown takes it for inline HTML."""
+    run: list[Token] = []
+    for token, depth in zip(tokens, _depths(tokens), strict=True):
+        if token.kind == "block" and not depth:
+            yield from (run, [token])
+            run = []
+        else:
+            run.append(token)
+    yield run
+
+
+def read_sentence(
+    source: str, tokens: Sequence[Token], place: Place, layouts: Layouts, **details: Any
+) -> tuple[Slot | None, list[Slot]]:
+    """Its own slot, if it has words, and all its slots in order. `details` are fields of `Segment`."""
+    solid = [index for index, token in enumerate(tokens) if not token.blank]
+    if not solid:
+        return None, []
+    number, known = layouts.next()
+    first, last = _edges([tokens[index] for index in solid], known)
+    if first >= last:
+        return None, _nested(tokens)
+    start, end = solid[first], solid[last - 1] + 1
+    sentence = _stripped(tokens[start:end])
+    if known:  # only the source's paths were placeholders
+        sentence = [_as_prose(source, token, known) for token in sentence]
+    verbatim = [source[token.start : token.end] for token in sentence if token.kind == "verbatim"]
+    inline, by_mark = _collect(source, sentence)
+    text = markup.join(inline.parts)
+    if not (known or markup.has_words(text)):
+        return None, _nested(tokens)
+    place = replace(
+        place,
+        before=source[tokens[solid[0]].start : sentence[0].start] if first else "",
+        after=place.after + source[sentence[-1].end : tokens[solid[-1]].end] * (last < len(solid)),
+        in_link=place.in_link or any(token.kind == "link" for token in tokens[:start]),
+        column=place.column + sentence[0].start - tokens[0].start,
+    )
+    codes = {mark: source[slice(*span)] for mark, span in inline.spans.items()}
+    how = layout(number, Cut(first, len(solid) - last, verbatim))
+    segment = Segment(_SPACES.sub(" ", text), codes=codes, layout=how, **details)
+    slot = Slot(sentence[0].start, sentence[-1].end, segment, MarkdownWriter(place, by_mark), inline.spans)
+    before, inside = _nested(tokens[:start]), _nested(sorted(sentence, key=lambda token: token.order))
+    return slot, [*before, slot, *inside, *_nested(tokens[end:])]
+
+
+def _nested(tokens: Sequence[Token]) -> list[Slot]:
+    return [slot for token in tokens for read in token.nested for slot in read()]
+
+
+def _depths(tokens: Sequence[Token]) -> list[int]:
+    return list(accumulate(_DEPTH.get(token.role, 0) for token in tokens))
+
+
+def _edges(tokens: Sequence[Token], known: Cut | None) -> tuple[int, int]:
+    if known:
+        first, last = known.lead, len(tokens) - known.trail
+        depths = _depths(tokens[first : max(last, 0)])
+        outside = [*tokens[:first], *tokens[max(last, 0) :]]
+        if (
+            depths
+            and min(depths) == depths[-1] == 0
+            and all(token.role is not Role.TEXT for token in outside)
+        ):
+            return first, last
+    first, last, depths = 0, len(tokens), _depths(tokens)
+    while first < last:
+        head, tail = tokens[first], tokens[last - 1]
+        if head.loose or tail.loose:
+            first, last = first + head.loose, last - tail.loose
+        elif last - first > 1 and _is_empty_element(head, tokens[first + 1]):
+            first += 2
+        elif last - first > 1 and _is_empty_element(tokens[last - 2], tail):
+            last -= 2
+        elif head.role is Role.OPEN and _wraps(tokens[first:last], depths[first:last]):
+            first, last = first + 1, last - 1
+        else:
+            break
+    return first, last
+
+
+def _is_empty_element(opener: Token, closer: Token) -> bool:
+    return opener.role is Role.OPEN and closer.role is Role.CLOSE and opener.kind == "tag"
+
+
+def _wraps(tokens: Sequence[Token], depths: Sequence[int]) -> bool:
+    """Whether the first token's pair holds the rest, and can stay as it is whatever happens inside."""
+    head, *inner, tail = tokens
+    if min(depths[:-1]) < depths[0] or tail.label:
+        return False
+    if head.kind == "link":
+        return not any(token.kind in ("link", "footnote") for token in inner)
+    return head.kind != "emphasis" or not any(token.kind == "emphasis" for token in inner)
+
+
+def _stripped(tokens: Sequence[Token]) -> list[Token]:
+    stripped = list(tokens)
+    if (head := stripped[0]).kind == "literal" and head.text:
+        text = head.text.lstrip()
+        stripped[0] = replace(head, start=head.end - len(text), text=text)
+    if (tail := stripped[-1]).kind == "literal" and tail.text:
+        text = tail.text.rstrip()
+        stripped[-1] = replace(tail, end=tail.start + len(text), text=text)
+    return stripped
+
+
+def _as_prose(source: str, token: Token, known: Cut) -> Token:
+    text = source[token.start : token.end]
+    if token.kind == "verbatim" and text[-1] != "}" and text not in known.verbatim:
+        return Token(Role.TEXT, token.start, token.end, "literal", text)
+    return token
+
+
+def _collect(source: str, tokens: Sequence[Token]) -> tuple[Inline, dict[str, Token]]:
+    inline, by_mark = Inline(source), {}
+    for index, token in enumerate(tokens):
+        if token.kind == "wrap":
+            inline.text(joint(_prose(tokens[index - 1]), _prose(tokens[index + 1])))
+        elif token.role is Role.TEXT:
+            inline.text("" if token.text == "\u200b" and token.kind == "escape" else token.text or "")
+        elif token.role is Role.ATOM:
+            by_mark[inline.standalone(token.start, token.end, token.text)] = token
+        else:
+            by_mark[(inline.open if token.role is Role.OPEN else inline.close)(token.start, token.end)] = (
+                token
+            )
+    return inline, by_mark
+
+
+def _prose(token: Token) -> str:
+    return (token.text or "") if token.role is Role.TEXT else ""

@@ -1,0 +1,76 @@
+"""Prose that stands in quotes: link titles and the attributes of tags."""
+
+import html
+import re
+from collections.abc import Callable
+
+from glossweave.formats.html import attribute_slots
+from glossweave.formats.layouts import Layouts
+from glossweave.formats.markdown import syntax
+from glossweave.formats.markdown.escaping import entity, escape_in_html
+from glossweave.formats.markdown.jsx import Script
+from glossweave.formats.prose import Prose, escaping, without_addresses
+from glossweave.formats.splice import Lines, Slot, Span
+from glossweave.formats.xml_events import escape_text
+
+_VISIBLE = frozenset(("alt", "title", "placeholder", "aria-label"))
+_VISIBLE_ON_COMPONENTS = _VISIBLE | {
+    *("label", "caption", "description", "summary", "text", "heading", "header", "subtitle", "tooltip")
+}
+_ESCAPE = re.compile(rf"\\({syntax.PUNCTUATION})|&#?\w+;")
+_QUOTE_MARKS = re.compile(r"(?<=[\r\n])[ \t>]+")
+_CODE = re.compile(rf"`[^`]+`|{syntax.TEMPLATE}")
+
+
+class Strings:
+    def __init__(self, source: str, lines: Lines, layouts: Layouts) -> None:
+        self._source, self._lines, self._layouts, self._script = source, lines, layouts, Script(source)
+
+    def title_span(self, start: int, end: int) -> Span:
+        """Inside the quotes of the title that ends this span."""
+        end = start + len(self._source[start:end].rstrip(" \t\r\n>")) - 1
+        opener = self._source[end].replace(")", "(")
+        unescaped = re.compile(rf"\\.|({re.escape(opener)})").finditer(self._source, start, end)
+        return max((found.end() for found in unescaped if found[1]), default=end), end
+
+    def title(self, start: int, end: int) -> list[Slot]:
+        closer = self._source[end]
+        special = re.compile(rf"[\\{closer}{'(' * (closer == ')')}]|&(?=#?\w+;)")
+
+        def read(text: str) -> str:
+            return _ESCAPE.sub(lambda found: found[1] or html.unescape(found[0]), text)
+
+        def escape(text: str) -> str:
+            return special.sub(lambda found: entity(found[0]), text)
+
+        return self._slot(start, end, read, escape)
+
+    def attributes(self, start: int, end: int) -> list[Slot]:
+        component = self._source[start + 1].isupper() and self._source[start + 2].islower()
+        tag = self._script.tag(start) if component or "={" in self._source[start:end] else None
+        if tag is None:
+            return attribute_slots(self._source, start, end, self._lines, escape_in_html, self._layouts)
+        slots = []
+        for name, (first, last) in tag.strings:
+            if name in (_VISIBLE_ON_COMPONENTS if component else _VISIBLE):
+                quote = self._source[last]
+                slots += self._slot(
+                    first,
+                    last,
+                    html.unescape,
+                    lambda text, quote=quote: escape_text(text).replace(quote, entity(quote)),  # type: ignore[misc]
+                )
+        return slots
+
+    def _slot(
+        self, start: int, end: int, read: Callable[[str], str], escape: Callable[[str], str]
+    ) -> list[Slot]:
+        prose, position = Prose(self._source, self._layouts), start
+        for code in _CODE.finditer(self._source, start, end):
+            prose.text(read(_QUOTE_MARKS.sub("", self._source[position : code.start()])))
+            prose.standalone(*code.span(), without_addresses(code[0]))
+            position = code.end()
+        prose.text(read(_QUOTE_MARKS.sub("", self._source[position:end])))
+        write = escaping(lambda text: escape_in_html(escape(text)))
+        slot = prose.finish(start, end, write, kind="alt", line=self._lines.at(start))
+        return [slot] if slot else []

@@ -1,0 +1,51 @@
+"""What the dialects add to CommonMark, as patterns. Reading protects these; writing must not make them."""
+
+import re
+
+PUNCTUATION = r"[!-/:-@\[-`{-~]"
+ATTRIBUTE_LIST = r"""\{:?[ \t]*+(?:[#.][\w-]|[\w-]++=["'\w])[^{}\n]*+(?<!#)\}"""
+TEMPLATE = (
+    r"\{\{[<%](?:(?!\{\{[<%])[\s\S])*?[>%]\}\}"  # Hugo
+    r"|\$?\{\{\{?(?:[^{}]|\{[^{}]*+\})*+\}\}\}?"  # Liquid, Jinja, Vue, mdBook
+    r"|\{%(?:(?!\{%)[\s\S])*?%\}|\{#\s[^{}]*#\}|\{\*\s[^{}]*\*\}"
+)
+# A formula hugs its dollars and touches no digit outside them, which two prices never do.
+_MATHS = (
+    r"\$\$(?:[^$\\`]|\\[\s\S]|\$(?!\$))++\$\$|\$`[^`]++`\$"
+    r"|(?<!\d)\$(?:(?!\s)(?:[^$\\`]|\\[\s\S])++(?<!\s)|[ ][^$\\`\n]*+\\[a-zA-Z][^$`\n]*+)\$(?!\d)"
+    r"|\\\((?![a-zA-Z]{3,}[ \\])(?:[^\\`]|\\[^()])++\\\)"
+    r"|\\\[(?=\s|[^\[\]]*?(?:[=^]|\\[a-zA-Z]))(?:[^\\`]|\\[^\[\]])++\\\]"
+)
+INLINE = re.compile(
+    rf"(?P<attributes>{ATTRIBUTE_LIST})|(?P<template>{TEMPLATE})|(?P<maths>{_MATHS})"
+    r"|(?P<footnote>\[\^[^\s\[\]]++\](?![:(]))"
+    r"|(?P<wiki>\[\[[^\[\]`|\n]++\]\](?![(\[:]))"
+    r"|(?P<emoji>(?<![a-zA-Z0-9:]):(?:[a-z][a-z0-9_+-]*+|[+-]1):(?![a-zA-Z0-9]))"
+    r"|(?P<keys>(?<![a-zA-Z0-9+])\+\+[a-z0-9-]++(?:\+[a-z0-9-]++)*+\+\+)"
+)
+
+# Lines that open a block. Their `title` is prose.
+ADMONITION = re.compile(
+    r"""(?:!!!|\?\?\?\+?)[ ]*+[\w-]++(?:[ ]++[\w-]++)*+(?:[ ]++"(?P<title>.*)")?\s*$"""
+    r"""|===[+!]{0,2}[ ]++"(?P<tab>.*)"\s*$"""
+)
+CONTAINER = re.compile(
+    r":{3,}+[ ]*+(?:[\w-]++\[(?P<label>.*)\](?:\{.*\})?"
+    r"|(?:[\w-]++|\{[\w-]++\})[ ]++(?P<title>[^\s{].*?)(?:\s\{.*\})?|.*?)\s*+$"
+    r"|/{3,}+(?:[ ]*+(?!html\b)[\w-]++[ ]*+\|[ ]*+(?P<tab>.*\S)|[ ]*+[\w-]*+(?:[ ]*+\|.*)?)\s*+$"
+    r"|\*\[[^\]]++\]:[ ]*+(?P<meaning>.*)"
+    r"|(?:\[TOC\]|\[\[_?(?i:toc)_?\]\]|-+8<-+(?:\s.*)?|<<<\s.*|\{:[^{}]*+\})\s*+$"
+)
+ALERT = re.compile(r"\[![\w-]++\][+-]?(?:[ ]++(?P<title>.*\S))?\s*$")
+MODULE_CODE = re.compile(
+    r"""import\s+(?:["']|(?:type\s+)?(?:[\w$]+\s*,\s*)?(?:\{[^{}]*+\}|\*\s+as\s+[\w$]+|[\w$]+)\s*from\s*["'])"""
+    r"|export\s+(?:(?:const|let|var)\s+[\w$]+\s*=|(?:default\s+|async\s+)*function\b[\s\w$]*\(|\{)"
+)
+
+BLOCK_TAGS = frozenset(
+    """address article aside base basefont blockquote body caption center col colgroup dd details dialog dir
+    div dl dt fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head header hr html iframe
+    legend li link main menu menuitem nav noframes ol optgroup option p param search section summary table tbody
+    td tfoot th thead title tr track ul""".split()  # noqa: SIM905
+)
+TAG_NAME = re.compile(r"<(/?)([\w.:-]*)")
