@@ -18,13 +18,13 @@ LONGEST_PAUSE = 2.0
 
 DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 _NOTES = "♪♫♬"
-_SIGN = rf"[-–—‐](?![-\d])|>>+|(?:&gt;){{2,}}|[{_NOTES}]|#(?=\s)"
+_SIGN = rf"[-–—―‐－](?![-\d])|>>+|(?:&gt;){{2,}}|[{_NOTES}]|#(?=\s)"
 SIGN = re.compile(_SIGN)  # of a new speaker or a sung line
-_LEAD = re.compile(rf"(?:[\s\0{DIRECTION_MARKS}]|{_SIGN})*+")
+_LEAD = re.compile(rf"(?:[\s\0{DIRECTION_MARKS}]|&lrm;|&rlm;|{_SIGN})*+")
 _VOICE = re.compile(r"<v[ .][^<>]*>")
 _LABEL = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ\d .'-]{1,30}:")
 _SOUND = re.compile(r"[(\[（【][^()\[\]（）【】]*[)\]）】]")
-_SENTENCE_END = re.compile(r"(?:[.!?…。！？؟।—–-])[\"'”’»«“)\]）」』]*$")
+_SENTENCE_END = re.compile(r"(?:[.!?…。！？؟।―—–-])[\"'”’»«“)\]）」』]*$")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Sra?|Mme|vs)\.$")
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _INDENT = re.compile(r"\s*+(?:>++(?:\s++|$))*+")
+_NUMBER = r"(?:\d{1,3}|[a-z]|[ivx]{2,5})"
 _MARKER = re.compile(
-    r"(?:[-*+•◦▪‣·–]|#{1,6}|\d{1,3}(?:\.\d{1,3}){0,5}\.|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})\)|\[\d{1,3}\])"
+    rf"(?:[-*+•◦▪‣·–]|#{{1,6}}|{_NUMBER}(?:\.\d{{1,3}}){{0,5}}\.|\(?{_NUMBER}\)|\[\d{{1,3}}\])"
     r"\s++(?:\[[ xX]\]\s++)?(?=\S)|(?:[•●・]|\d{1,3}、|（\d{1,3}）)\s*+(?=\S)"
 )
 _RULE = re.compile(r"(?:[-=*_~#+|^─━═＊]\s*+){3,}+$")

@@ -12,6 +12,7 @@ _NARROWEST, _NARROW, _WIDEST = 20, 40, 160
 _FULL = 0.85  # text that was wrapped by hand, or edited afterwards, has a ragged edge
 _SENTENCE_END = re.compile(r"[.!?:…。！？：؟।][\"'”’»«“)\]）」』_*]*$")
 _SPEECH = "\"'“‘„«「—"
+_QUOTES = "\"'”’»«“"
 _COLUMNS = re.compile(r"\t|\S {4,}\S|\.{5}|(?:\. ){4}| \| ")
 
 
@@ -37,9 +38,11 @@ class _End:
     def between(cls, line: Line, following: Line) -> "_End":
         width = _width(line)
         reach = width + 1 + display_width(words([following.body[:_WIDEST]])[0].text)
-        is_open = not _SENTENCE_END.search(line.body[-8:])
         first = next((character for character in following.body if character.isalnum()), "A")
-        return cls(width, reach, is_open, is_open and not first.isupper(), line.body[-1] in ",;，；")
+        speech_goes_on = line.body[-1] in _QUOTES and first.islower()
+        is_open = speech_goes_on or not _SENTENCE_END.search(line.body[-8:])
+        capital = first.isupper() and not (line.body.isupper() and following.body.isupper())
+        return cls(width, reach, is_open, is_open and not capital, line.body[-1] in ",;，；")
 
     def fills(self, width: int) -> bool:
         return self.reach > _FULL * width
@@ -56,6 +59,9 @@ class _Run:
         self.ends = [_End.between(*pair) for pair in pairwise(lines)]
         # An address may run over any margin.
         self.width = max((_width(line) for line in lines if not _is_one_word(line)), default=0)
+        # A short first line that stands out is a title, and says nothing about the rest.
+        titled = len(lines) > 2 and lines[0].lead != lines[1].lead and not self.ends[0].fills(self.width)
+        self.evidence = self.ends[titled:]
 
     def wraps_at(self, usual: int) -> int:
         """The width that these lines were wrapped at, or 0. `usual` is that of the whole file."""
@@ -68,7 +74,7 @@ class _Run:
         return 0
 
     def _shows_wrap(self, *, narrow: bool) -> bool:
-        open_ends = [end for end in self.ends if end.open]
+        open_ends = [end for end in self.evidence if end.open]
         signs = sum(end.shows_wrap(self.width) for end in open_ends)
         if narrow:  # verse is as narrow, but seldom fills every line
             return signs >= 3 and all(end.reach > self.width for end in open_ends)
@@ -79,7 +85,7 @@ class _Run:
         """A short paragraph may show no sign of its own: a name or a new sentence starts each line."""
         like_verse = len(self.ends) >= 4 and not any(end.runs_on for end in self.ends)
         like_sentences = not any(end.open or end.reach > usual for end in self.ends) and len(self.ends) > 1
-        full = all(end.fills(usual) for end in self.ends)
+        full = all(end.fills(usual) for end in self.evidence)
         return full and self.width * _FULL <= usual and not like_verse and not like_sentences
 
     def paragraphs(self, usual: int) -> Iterator[Paragraph]:
@@ -128,7 +134,8 @@ def _continues(lines: Sequence[Line], end: _End, line: Line, width: int) -> bool
     # The first line may be indented or hang; after it, a new indent starts something new.
     if line.indent != lines[-1].indent and (len(lines) > 1 or not end.open) and not end.runs_on:
         return len(lines) == 1 and end.reach > width
-    return end.fills(width) or (end.runs_on and line.body[0].islower())
+    mid_sentence = end.open and (line.body[0].islower() or len(lines) > 1)
+    return end.fills(width) or (mid_sentence and 2 * end.reach > width)
 
 
 def _runs(lines: Sequence[Line]) -> Iterator[list[Line]]:

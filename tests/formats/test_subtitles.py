@@ -1,0 +1,144 @@
+import pytest
+
+from glossweave.errors import InputError
+from glossweave.formats.base import ParseOptions, RenderOptions
+from glossweave.formats.subtitles import SRT, VTT
+from glossweave.languages import language
+
+CUE = '<x{} is="cue"/>'.format
+
+
+def srt(*texts, pause=0):
+    """Cues of three seconds each."""
+    starts = [index * (3 + pause) for index in range(len(texts))]
+    return "\n".join(
+        f"{number}\n00:00:{start:02},000 --> 00:00:{start + 3:02},000\n{text}\n"
+        for number, (start, text) in enumerate(zip(starts, texts, strict=True), 1)
+    )
+
+
+def vtt(*texts):
+    return "WEBVTT\n\n" + srt(*texts).replace(",000", ".000")
+
+
+def parse(text, to="de", **options):
+    return (VTT if text.startswith("WEBVTT") else SRT).parse(
+        text.encode(), ParseOptions(language(to), **options)
+    )
+
+
+def texts(text, **options):
+    return [segment.text for segment in parse(text, **options).segments]
+
+
+def translated(text, *translations, to="de"):
+    return parse(text, to).render(translations).decode()
+
+
+def test_a_sentence_over_cues_is_one_segment_and_returns_to_them():
+    source = srt("If the tide turns", "we row back.", "Ready?")
+    first, second = parse(source).segments
+    assert (first.text, first.ordered) == (f"If the tide turns {CUE(1)} we row back.", ("x1",))
+    assert (second.text, second.ordered) == ("Ready?", ())
+    output = translated(source, "Wenn die Flut kommt, <x1/> rudern wir zurück.", "Bereit?")
+    assert output == srt("Wenn die Flut kommt,", "rudern wir zurück.", "Bereit?")
+
+
+@pytest.mark.parametrize(
+    ("source", "count"),
+    [
+        (srt("Ask Mr.", "Lind."), 1),
+        (srt("I only meant...", "...Tuesday."), 1),
+        (srt("If the tide turns", "we row back.", pause=5), 2),
+        (srt("If the tide turns", "- Row back!"), 2),
+        (srt("でも", "―本当か"), 2),
+        (vtt("&lrm;If the tide turns", "&lrm;- Row back!"), 2),
+        (srt("(wind)", "we row back"), 2),
+        (srt("♪ row me over ♪", "♪ row me home ♪"), 2),
+        (vtt("<v Mara>If the tide turns", "<v Tom>we row back"), 2),
+    ],
+)
+def test_where_a_sentence_ends(source, count):
+    assert len(texts(source)) == count
+
+
+def test_unpunctuated_captions_are_bounded():
+    sizes = [len(segment.limits) for segment in parse(srt(*["and then we row"] * 15)).segments]
+    assert sizes == [6, 6, 3]
+
+
+@pytest.mark.parametrize(("to", "most"), [("de", 60), ("zh", 27), ("ja", 21)])
+def test_limits_follow_duration_and_script(to, most):
+    assert parse(srt("Row back."), to).segments[0].limits == (most,)
+
+
+@pytest.mark.parametrize(
+    ("to", "lines"),
+    [
+        ("de", ["Wenn die Flut kommt,", "rudern wir alle sofort zurück."]),
+        ("de", ["Wir rudern alle gemeinsam", "mit dem alten Boot zurück."]),
+        ("zh", ["如果潮水转向的话，", "我们就得马上划回去。"]),
+    ],
+)
+def test_long_text_gets_even_lines_broken_at_a_pause(to, lines):
+    translation = (" " if to == "de" else "").join(lines)
+    assert translated(srt("Row back."), translation, to=to) == srt("\n".join(lines))
+
+
+def test_each_speaker_keeps_a_line_and_a_dash():
+    source = srt("- How many?\n- Count them.")
+    assert texts(source) == ["How many?", "Count them."]
+    assert translated(source, "Wie viele?", "Zähl sie.") == srt("- Wie viele?\n- Zähl sie.")
+
+
+def test_styles_around_a_cue_or_each_line_are_not_sent():
+    source = srt("{\\an8}<i>If the tide</i>\n<i>turns</i>", "<i>we row back.</i>")
+    assert texts(source) == [f"If the tide turns {CUE(1)} we row back."]
+    assert translated(source, "Bei Flut <x1/> zurück.") == srt("{\\an8}<i>Bei Flut</i>", "<i>zurück.</i>")
+
+
+def test_a_style_that_moves_over_a_cue_break_is_closed_and_opened_again():
+    output = translated(srt("We <b>row back</b>", "at once."), "Wir <g1>rudern <x2/> zurück</g1>, sofort.")
+    assert output == srt("Wir <b>rudern </b>", "<b>zurück</b>, sofort.")
+
+
+def test_times_inside_a_cue_stay_in_order():
+    source = vtt("One <00:00:01.000>two <00:00:02.000>three")
+    assert translated(source, "a <x2/>b <x1/>c") == vtt("a <00:00:01.000>b <00:00:02.000>c")
+
+
+def test_prose_cannot_become_a_tag_or_a_timing():
+    assert translated(vtt("Row."), "&lt;b> --> &amp;") == vtt("&lt;b&gt; --&gt; &amp;")
+    output = translated(srt("Row."), "00:00:05,000 --> 00:00:06,000 &lt;b>")
+    assert output.count("-->") == 1
+    assert "<b>" not in output
+
+
+def test_right_to_left_lines_are_marked_and_lose_the_mark_again():
+    output = translated(srt("<i>- Ready?</i>"), "مستعد؟", to="ar")
+    assert output == srt("<i>\u202b- مستعد؟</i>")
+    assert translated(output, "Bereit?") == srt("<i>- Bereit?</i>")
+
+
+def test_a_retimed_cue_shows_in_the_skeleton():
+    source = srt("If the tide turns", "we row back.")
+    assert parse(source.replace("03,000 -->", "03,500 -->")).skeleton != parse(source).skeleton
+
+
+def test_bilingual_cues_hold_both_texts():
+    document = parse(srt("If the tide turns", "we row back."))
+    output = document.render(["Bei Flut <x1/> zurück."], RenderOptions(bilingual=True))
+    assert output.decode() == srt("If the tide turns\nBei Flut", "we row back.\nzurück.")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "text", "line"),
+    [
+        (SRT, srt("One.", "Two.").replace("03,000 -->", "03,000 ->"), 6),
+        (SRT, "\nJust some notes.\n", 2),
+        (VTT, srt("One."), 1),
+    ],
+)
+def test_a_malformed_file_is_refused_with_its_line(chosen, text, line):
+    with pytest.raises(InputError, match=f"^line {line}: "):
+        chosen.parse(text.encode(), ParseOptions(language("de")))
