@@ -51,9 +51,9 @@ Layout = list[str | Phrase]
 def lay_out(source: str) -> tuple[Layout, dict[str, str]]:
     """Also what the tags that it added stand for."""
     hints = {part.mark: part.shows for part in markup.split(source) if isinstance(part, markup.Placeholder)}
-    cue_breaks = frozenset(mark for mark, shows in hints.items() if shows == "cue break")
+    cue_breaks = frozenset(mark for mark, shows in hints.items() if shows == "cue")
     line_breaks = {
-        mark for mark, shows in hints.items() if re.fullmatch(r"(?i)<br\b.*|line break|\\n?|↵", shows)
+        mark for mark, shows in hints.items() if re.fullmatch(r"(?i)<br\b.*|tab|line break|\\n?|↵", shows)
     }
     text, signs = prepared(markup.bare(source))
     cuts = [edge for tag in TAG.finditer(text) if tag[0][1:-2] in line_breaks for edge in tag.span()]

@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 IN_PIECES = "Translated in pieces, as the model could not manage the whole sentence."
 KEPT = "A word that the model could not translate was kept."
 
+_SERIOUS = 0.6
+_HOPELESS = 3.0
+
 _USUAL = Style("X", ("[]", '""', "()"))
 _OTHER = Style("ZQ", ('""', "[]", "()"), as_sentence=True)
-# The styles and beam sizes of the first attempt, and of later ones.
-_QUICK = ((_USUAL, 1), (_OTHER, 1), (_USUAL, 4))
-_THOROUGH = ((_USUAL, 8), (_OTHER, 8))
-_HOPELESS = 3.0
+# The ways to ask, on the first attempt and on later ones: style, beam size, and the faults to put up with.
+_QUICK = ((_USUAL, 1, 0.0), (_OTHER, 1, 0.0), (_USUAL, 4, _SERIOUS))
+_THOROUGH = ((_USUAL, 8, 0.0), (_OTHER, 8, 0.0))
 
 
 class Draft(NamedTuple):
@@ -54,7 +56,7 @@ class Drafter:
         drafts: dict[Phrase, Draft] = {}
         smaller: dict[Phrase, tuple[Layout, str]] = {}
         for phrase, (faults, text) in best.items():
-            if faults and (clauses := by_clause(phrase)):
+            if faults > _SERIOUS and (clauses := by_clause(phrase)):
                 smaller[phrase] = clauses, ""
             elif faults >= _HOPELESS and (pieces := by_force(phrase)):
                 smaller[phrase] = pieces, IN_PIECES
@@ -66,9 +68,9 @@ class Drafter:
     def _best_answers(self, phrases: Sequence[Phrase]) -> dict[Phrase, tuple[float, str]]:
         best = {phrase: (_HOPELESS, phrase.text) for phrase in phrases}
         asked: set[tuple[Phrase, str, int]] = set()
-        for style, beam in _THOROUGH if self._thorough else _QUICK:
+        for style, beam, tolerated in _THOROUGH if self._thorough else _QUICK:
             waiting = {}
-            for phrase in (phrase for phrase in best if best[phrase][0]):
+            for phrase in (phrase for phrase in best if best[phrase][0] > tolerated):
                 masked = Masked(phrase, style, self._model.knows)
                 if not masked.has_words:
                     best[phrase] = 0, phrase.text
@@ -103,7 +105,7 @@ def _faults(prompt: str, answer: str) -> float:
     echoed = len(common.intersection(target)) / len(common) if len(common) > 2 else 0
     most_repeated = [max(Counter(pairwise(words)).values(), default=1) for words in (source, target)]
     numbers = [
-        set(re.findall(r"\d+", re.sub(r"(?<=\d)[,. ](?=\d{3})", "", text))) for text in (prompt, answer)
+        Counter(re.findall(r"\d+", re.sub(r"(?<=\d)[,. ](?=\d{3})", "", text))) for text in (prompt, answer)
     ]
     return (
         10 * dropped
@@ -111,6 +113,6 @@ def _faults(prompt: str, answer: str) -> float:
         + 2.5 * echoed * (echoed > 0.6)
         + (len(source) > 1 and source == target) / 2
         + max(0, most_repeated[1] - most_repeated[0] - 1)
-        + bool(numbers[0] - numbers[1])
+        + bool(numbers[0] - numbers[1]) * (2 if numbers[1] - numbers[0] else 0.5)
         + (len(re.findall(QUOTE, prompt)) != len(re.findall(QUOTE, answer))) / 2
     )

@@ -14,9 +14,12 @@ import regex
 from glossweave import markup
 from glossweave.markup import Placeholder
 from glossweave.models.local.cutting import QUOTE, Phrase
+from glossweave.models.local.tags import filled
 
-_WORD_OR_SIGN = regex.compile(r"\w+|\s+|\X")
-_CODE = re.compile(r"(?i:X|ZQ)\d.*|.{40,}|.*[^\W_]_+[^\W_].*")
+_WORD_OR_SIGN = regex.compile(r"(?<!\S)[#@]\w+|\b\w{2,9}://\S*[\w/]|\w+|\s+|\X")
+_CODE = re.compile(r"(?i:X|ZQ)\d.*|[#@].+|.*://.*|.{40,}|.*[^\W_]_+[^\W_].*")
+# A placeholder that touches a pair from outside, such as an icon or a comment, stays with it.
+_RIDERS = regex.compile(r"(?|(?<!\S)(?:<x\d+/>)+(<g\d+>)|(</g\d+>)(?:<x\d+/>)+)")
 _AFFIX = re.compile(r"\w{1,2}")
 _ENDING = regex.compile(r"(?r)[\s.,;:!?…]*")
 
@@ -40,7 +43,8 @@ class Masked:
     def __init__(self, phrase: Phrase, style: Style, knows: Callable[[str], bool]) -> None:
         self._phrase, self._style = phrase, style
         text, self._breaks = _without_breaks(phrase)
-        parts = _parts(text, knows)
+        self._riders = {found[1]: found[0] for found in _RIDERS.finditer(text)}
+        parts = _parts(_RIDERS.sub(r"\1", text), knows)
         prose = "".join(part for part in parts if isinstance(part, str))
         self._capitals = _in_capitals(prose)
         free = [pair for pair in style.brackets if not re.search(_pattern(pair), prose)]
@@ -99,7 +103,7 @@ class Masked:
             before = found[1] or " " * found.string[found.start() - 1 : found.start()].isalpha()
             return f"{'' if clings_before else before}{text}{'' if clings_after else found[3]}"
 
-        return _with_breaks(stand_in.sub(copy, draft), self._breaks)
+        return _with_breaks(filled(stand_in.sub(copy, draft), self._riders), self._breaks)
 
     def _with_ending(self, answer: str) -> str:
         """A clause must not become a sentence, nor a label."""

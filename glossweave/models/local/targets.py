@@ -58,7 +58,10 @@ TARGETS = {
         r"(?:Aber|Und|Oder|Denn|Doch|Auch|Als|Also|Da|Dass|Dann|Wenn|Weil|Während|Obwohl|Ob|So|Wie|Was|Wo|Allerdings"
         r"|Ich|Er|Es|Wir|Man|De[mnrs]|Die|Das|Dies\w*|[KMS]?[Ee]in(?:e[mnrs]?)?|I[mn]|A[mn]|Auf|Aus|Bei|Mit|Nach|Vo[mnr]"
         r"|Zu[mr]?|Für|Um|Nicht|Nur|Sie(?= (?!\w+(?:en|nd)\b)))\b",
-        ((r',(["“])(?= )', r"\1,"),),
+        (
+            (r',(["“])(?= )', r"\1,"),
+            (r"(\w</g\d+>|\w <x\d+/>) (?=(?:weil|dass|obwohl|sondern|wenn) )", r"\1, "),
+        ),
     ),
     "fr": Target(
         "French",
