@@ -1,41 +1,45 @@
-"""One segment of a markup language, collected piece by piece. HTML, package metadata and Word share it."""
+"""One segment of a markup language, collected piece by piece. HTML, EPUB and Word share it."""
 
+import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 from glossweave import markup
 from glossweave.formats.layouts import Cut, Layouts, layout
-from glossweave.formats.splice import Inline, Slot, Writer
+from glossweave.formats.splice import Code, Inline, Slot, Writer
 from glossweave.formats.verbatim import find_verbatim, set_apart
+from glossweave.formats.xml_events import escape_text
 from glossweave.segments import Segment
 
-_SPACES = re.compile("[ \t\n\r\f\v\x1c-\x1e\x85\u2028\u2029]+")
+_SPACES = re.compile("[\x00-\x20\x85\u2028\u2029]+")
+_REFERENCE = re.compile(r"(&#?\w+;?)")
 
 
 class Prose(Inline):
-    """Takes decoded text. `escape` writes text in the file's syntax."""
-
-    def __init__(self, source: str, layouts: Layouts, escape: Callable[[str], str]) -> None:
+    def __init__(self, source: str, layouts: Layouts) -> None:
         super().__init__(source)
         self.number, self.known = layouts.next()
-        self._escape = escape
         self._codes: dict[str, str] = {}
         self._verbatim: list[str] = []
 
     def text(self, prose: str) -> None:
-        position = 0
-        for start, end, shows in self._find_verbatim(prose):
-            super().text(_SPACES.sub(" ", prose[position:start]))
-            self.recode(self.standalone(0, 0, shows), self._escape(prose[start:end]))
-            self._verbatim.append(prose[start:end])
-            position = end
-        super().text(_SPACES.sub(" ", prose[position:]))
+        """Text that is decoded already."""
+        for start, end, mark in self._add_text(prose):
+            self.recode(mark, escape_text(prose[start:end]))
 
-    def recode(self, mark: str, code: str) -> None:
+    def escaped_text(self, start: int, end: int) -> None:
+        """A span of the source, with character references."""
+        found = list(self._add_text(html.unescape(self.source[start:end])))
+        offsets = unescaped_offsets(self.source, start, end) if found else []
+        for first, last, mark in found:
+            self.spans[mark] = offsets[first], offsets[last]
+
+    def recode(self, mark: str, code: str) -> str:
         """For a placeholder whose markup is not one span of the source."""
         del self.spans[mark]
         self._codes[mark] = code
+        return mark
 
     def finish(
         self, start: int, end: int, write: Writer, cut: Cut | None = None, **details: Any
@@ -46,21 +50,36 @@ class Prose(Inline):
             return None
         codes = {mark: self.source[slice(*span)] for mark, span in self.spans.items()} | self._codes
         how = layout(self.number, (cut or Cut())._replace(verbatim=self._verbatim))
-        segment = Segment(text, codes=codes, layout=how, **details)
-        return Slot(
-            start,
-            end,
-            segment,
-            (lambda parts: write(set_apart(parts))) if self._verbatim else write,
-            self.spans,
-        )
+        writer = (lambda parts: write(set_apart(parts))) if self._verbatim else write
+        return Slot(start, end, Segment(text, codes=codes, layout=how, **details), writer, self.spans)
 
-    def _find_verbatim(self, prose: str) -> Iterator[tuple[int, int, str]]:
-        if self.known is None:
-            yield from find_verbatim(prose)
-        elif self.known.verbatim:
-            wanted = set(self.known.verbatim)
-            yield from (found for found in find_verbatim(prose) if prose[found[0] : found[1]] in wanted)
+    def _add_text(self, prose: str) -> Iterator[tuple[int, int, str]]:
+        """Yields where each address or path lies in it, with its mark."""
+        position, wanted = 0, set(self.known.verbatim) if self.known else None
+        for start, end, shows in find_verbatim(prose):
+            if wanted is None or prose[start:end] in wanted:
+                self.parts.append(_SPACES.sub(" ", prose[position:start]))
+                self._verbatim.append(prose[start:end])
+                yield start, end, self.standalone(0, 0, shows)
+                position = end
+        self.parts.append(_SPACES.sub(" ", prose[position:]))
+
+
+def escaping(escape: Callable[[str], str], quote: str = "") -> Writer:
+    """Writes prose through `escape`, and markup as it is."""
+    return lambda parts: (
+        quote + "".join(p.markup if isinstance(p, Code) else escape(p) for p in parts) + quote
+    )
+
+
+def unescaped_offsets(source: str, start: int, end: int) -> list[int]:
+    """Where each character of the span lies once references are resolved, and then its end."""
+    offsets: list[int] = []
+    for piece in _REFERENCE.split(source[start:end]):
+        resolved = html.unescape(piece)
+        offsets += range(start, start + len(piece)) if resolved == piece else [start] * len(resolved)
+        start += len(piece)
+    return [*offsets, end]
 
 
 def without_addresses(code: str) -> str:
@@ -70,3 +89,22 @@ def without_addresses(code: str) -> str:
         pieces += [code[position:start], shows]
         position = end
     return "".join(pieces) + code[position:]
+
+
+def unnested(parts: Sequence[str | Code], outer: Container[str], inner: Container[str]) -> list[str | Code]:
+    """Ends an `outer` pair early where a translation puts an `inner` mark in it, as a link in a link."""
+    ends = {part.mark[1:]: part for part in parts if isinstance(part, Code) and part.mark[0] == "/"}
+    written: list[str | Code] = []
+    opened: list[str] = []
+    for part in parts:
+        mark = part.mark if isinstance(part, Code) else ""
+        while mark in inner and any(around in outer for around in opened):
+            written.append(ends[opened.pop()])
+        if mark.startswith("/"):
+            if not opened or opened[-1] != mark[1:]:
+                continue
+            opened.pop()
+        elif mark in ends:
+            opened.append(mark)
+        written.append(part)
+    return written

@@ -105,6 +105,10 @@ def declared_encoding(source: str) -> tuple[int, int] | None:
     return declaration.span(1) if declaration else None
 
 
+def entity_declaration(line: int) -> InputError:
+    return InputError(f"line {line}: XML entity declarations are not supported")
+
+
 _Located = tuple[Kind, int, str, Mapping[str, str], list[str]]
 
 
@@ -132,7 +136,7 @@ def _located(data: bytes) -> list[_Located]:
         found[-1][4].append(characters)
 
     def refuse(*_: object) -> None:
-        raise InputError(f"line {parser.CurrentLineNumber}: XML entity declarations are not supported")
+        raise entity_declaration(parser.CurrentLineNumber)
 
     parser.StartElementHandler = start
     parser.EndElementHandler = end

@@ -10,7 +10,7 @@ from glossweave.formats.html.reader import Reader
 from glossweave.formats.html.structure import structure
 from glossweave.formats.html.tokens import read_tag, tokenize
 from glossweave.formats.html.tree import build_tree
-from glossweave.formats.html.vocabulary import holds_prose, wish
+from glossweave.formats.html.vocabulary import holds_prose, visible_attributes, wish
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.splice import Lines, Slot
 
@@ -39,8 +39,8 @@ def attribute_slots(
 ) -> list[Slot]:
     """The visible attributes of the one tag in this span."""
     reader, tag = Reader(source, lines, layouts or Layouts(), escape), read_tag(source, start, end)
-    if wish(tag) is not False:
-        reader.read_attributes(tag)
+    for name in visible_attributes(tag) if wish(tag) is not False else ():
+        reader.read_attribute(tag, name)
     return reader.slots
 
 

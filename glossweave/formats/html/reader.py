@@ -3,21 +3,27 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from glossweave.formats.html.pieces import Piece, apart, flatten, ruby_base, sentence_in, text_of
+from glossweave.formats.html.pieces import Piece, apart, flatten, ruby_base, text_of
 from glossweave.formats.html.structure import signature
 from glossweave.formats.html.tokens import SPACE, Token
 from glossweave.formats.html.tree import Node
 from glossweave.formats.html.vocabulary import CODE_BLOCKS, KINDS, is_marker, visible_attributes
-from glossweave.formats.layouts import Cut, Layouts
-from glossweave.formats.prose import Prose, without_addresses
-from glossweave.formats.splice import Code, Lines, Slot
+from glossweave.formats.layouts import Cut, Layouts, sentence_in
+from glossweave.formats.prose import Prose, escaping, unnested, without_addresses
+from glossweave.formats.splice import Code, Lines, Slot, Writer
 from glossweave.formats.xml_events import escape_text, escape_value
 
 _LINE_END = re.compile(r"(?:[ \t]*+[\r\n][ \t\r\n]*+)?")
-_VERSE_BREAK = re.compile(r"([\r\n][ \t\r\n]*+)")
+_VERSE_BREAK = re.compile(r"[\r\n][ \t\r\n]*+")
 _SPACE = re.compile(r"(?:\s|&(?:nbsp|e[mn]sp|thinsp|#160|#x0*[aA]0);)*+")
-_TRAILING_SPACE = re.compile(r"(?:\s|;(?:psbn|ps[mn]e|psniht|061#|0[aA]0*x#)&)*+")  # matched in reverse
+_CONTROL = re.compile(r"<(?:a|button|label|input|select|textarea)[\s/>]", re.IGNORECASE)
+
+
+class Place(NamedTuple):
+    around: tuple[Node, ...]  # the blocks that hold a text, outermost first
+    is_whole: bool  # whether it is all that the innermost holds
 
 
 class Reader:
@@ -27,8 +33,7 @@ class Reader:
         self, source: str, lines: Lines, layouts: Layouts, escape: Callable[[str], str] = str, part: str = ""
     ) -> None:
         self.slots: list[Slot] = []
-        # By a text slot's start: the elements around it, outermost first, and whether it is all their text.
-        self.places: dict[int, tuple[tuple[Node, ...], bool]] = {}
+        self.places: dict[int, Place] = {}  # by the start of a text's slot
         self._source = source
         self._lines = lines
         self._layouts = layouts
@@ -38,7 +43,7 @@ class Reader:
 
     def read(self, node: Node, around: tuple[Node, ...] = ()) -> None:
         if node.translated:
-            self.read_attributes(node.token)
+            self._read_visible(node.token)
         self._after_gap |= node.token.name in CODE_BLOCKS and not node.prose
         around = (*around, node)
         for is_apart, group in groupby(node.children, lambda child: child.is_block or not node.prose):
@@ -47,55 +52,50 @@ class Reader:
                 for child in nodes:
                     self.read(child, around)
             else:
-                self._read_run(flatten(self._source, nodes, []), around, len(nodes) == len(node.children))
+                place = Place(around, is_whole=len(nodes) == len(node.children))
+                self._read_run(flatten(self._source, nodes, []), place)
 
-    def read_attributes(self, tag: Token) -> None:
+    def read_attribute(self, tag: Token, name: str) -> None:
+        _, _, start, end = tag.attributes[name]
+        is_quoted = self._source.startswith(("'", '"'), start, end)
+        prose = Prose(self._source, self._layouts)
+        prose.escaped_text(start + is_quoted, end - is_quoted)
+        write = self._writer(escape_value, self._source[start] if is_quoted else '"')
+        if slot := prose.finish(start, end, write, kind="alt", line=self._lines.at(start), part=self._part):
+            self.slots.append(slot)
+
+    def _read_visible(self, tag: Token) -> None:
         for name in visible_attributes(tag) if tag.attributes else ():
-            value, _, start, end = tag.attributes[name]
-            quote = "'" if self._source.startswith("'", start) else '"'
-            prose = Prose(self._source, self._layouts, escape_value)
-            prose.text(value)
+            self.read_attribute(tag, name)
 
-            def write(parts: Sequence[str | Code], quote: str = quote) -> str:
-                return quote + self._written(parts, escape_value) + quote
-
-            if slot := prose.finish(
-                start, end, write, kind="alt", line=self._lines.at(start), part=self._part
-            ):
-                self.slots.append(slot)
-
-    def _read_run(self, pieces: Sequence[Piece], around: tuple[Node, ...], is_whole: bool) -> None:
+    def _read_run(self, pieces: Sequence[Piece], place: Place) -> None:
         if all(piece.kind == "space" for piece in pieces):
             return
-        prose = Prose(self._source, self._layouts, escape_text)
+        prose = Prose(self._source, self._layouts)
         first, last, cut = sentence_in(pieces, prose.known)
-        self._read_inside(pieces[:first], around)
+        self._read_inside(pieces[:first], place)
         sentence = pieces[first:last]
         if not prose.known and len(parts := apart(self._source, sentence)) > 1:
             for part in parts:
-                self._read_run(part, around, is_whole=False)
+                self._read_run(part, place._replace(is_whole=False))
         elif sentence:
-            self._add_sentence(prose, sentence, cut, around, is_whole)
+            self._add_sentence(prose, sentence, cut, place)
             # In an order that stays the same when a translation moves them.
-            self._read_inside(sorted(sentence, key=lambda piece: signature(piece.node.token)), around)
-        self._read_inside(pieces[last:], around)
+            self._read_inside(sorted(sentence, key=lambda piece: signature(piece.node.token)), place)
+        self._read_inside(pieces[last:], place)
 
-    def _read_inside(self, pieces: Sequence[Piece], around: tuple[Node, ...]) -> None:
-        for piece in pieces:
-            if piece.kind in ("open", "tag") or (piece.kind == "text" and piece.name == "ruby"):
-                self.read_attributes(piece.node.token)
-            elif piece.kind in ("word", "thing") and not is_marker(piece.node.token):
-                self.read(piece.node, around)
-            elif piece.kind == "thing" and piece.node.translated:
-                self.read_attributes(piece.node.token)
+    def _read_inside(self, pieces: Sequence[Piece], place: Place) -> None:
+        for kind, _, _, node in pieces:
+            if kind in ("word", "thing") and not is_marker(node.token):
+                self.read(node, place.around)
+            elif kind != "close" and node.translated:
+                self._read_visible(node.token)
 
-    def _add_sentence(
-        self, prose: Prose, pieces: Sequence[Piece], cut: Cut, around: tuple[Node, ...], is_whole: bool
-    ) -> None:
-        start, end = pieces[0].start, pieces[-1].end
-        start = _skip(_SPACE, self._source, start)
-        end -= _skip(_TRAILING_SPACE, self._source[max(start, pieces[-1].start) : end][::-1], 0)
-        is_verse = any(node.token.name in ("pre", "textarea") for node in around)
+    def _add_sentence(self, prose: Prose, pieces: Sequence[Piece], cut: Cut, place: Place) -> None:
+        start = _skip(_SPACE, self._source, pieces[0].start)
+        spaces = _SPACE.finditer(self._source, max(start, pieces[-1].start), pieces[-1].end)
+        end = next(space.start() for space in spaces if space.end() == pieces[-1].end)
+        is_verse = any(node.token.name in ("pre", "textarea") for node in place.around)
         position, has_empty = start, False
         for piece in pieces:
             if piece.end <= position:
@@ -111,16 +111,19 @@ class Reader:
                 piece = piece._replace(end=min(end, _skip(_LINE_END, self._source, piece.end)))
             self._add_piece(prose, piece, is_verse)
             position = piece.end
-        kind = next((KINDS[node.token.name] for node in reversed(around) if node.token.name in KINDS), "")
-        details = {
-            "kind": kind,
-            "line": self._lines.at(start),
-            "part": self._part,
-            "after_gap": self._after_gap,
-        }
-        if slot := prose.finish(start, end, self._write_text, cut._replace(has_empty=has_empty), **details):
+        kinds = [KINDS[node.token.name] for node in place.around if node.token.name in KINDS]
+        if slot := prose.finish(
+            start,
+            end,
+            self._write_text,
+            cut._replace(has_empty=has_empty),
+            kind=kinds[-1] if kinds else "",
+            line=self._lines.at(start),
+            part=self._part,
+            after_gap=self._after_gap,
+        ):
             self.slots.append(slot)
-            self.places[start] = around, is_whole
+            self.places[start] = place
             self._after_gap = False
 
     def _add_piece(self, prose: Prose, piece: Piece, is_verse: bool) -> None:
@@ -133,15 +136,14 @@ class Reader:
             prose.standalone(start, end, self._shown(piece))
         elif piece.name == "ruby":
             self._add_ruby(prose, node)
+        elif node.token.kind == "cdata":
+            prose.text(text_of(self._source, node))
         else:
-            text = text_of(
-                self._source, Node(node.token._replace(start=start, end=end), end, True, True, False)
-            )
-            for index, line in enumerate(_VERSE_BREAK.split(text) if is_verse else [text]):
-                if index % 2:
-                    prose.recode(prose.standalone(0, 0, "<br>"), line)
-                else:
-                    prose.text(line)
+            for line_end in _VERSE_BREAK.finditer(self._source, start, end) if is_verse else ():
+                prose.escaped_text(start, line_end.start())
+                prose.standalone(*line_end.span(), "br")
+                start = line_end.end()
+            prose.escaped_text(start, end)
 
     def _add_ruby(self, prose: Prose, ruby: Node) -> None:
         """The base text stays one word, and all its readings follow it."""
@@ -158,18 +160,18 @@ class Reader:
         return "note" if is_marker(piece.node.token) else piece.name or "comment"
 
     def _write_text(self, parts: Sequence[str | Code]) -> str:
-        written = self._written(parts, escape_text)
-        return written.rstrip(SPACE) if written.rstrip(SPACE).endswith(">") else written
+        controls = {
+            part.mark: found[0][1:-1].lower()
+            for part in parts
+            if isinstance(part, Code) and (found := _CONTROL.search(part.markup))
+        }
+        links = {mark for mark, name in controls.items() if name in ("a", "button")}
+        # A `<br>` that ends up last must not leave a blank line, which ends HTML inside Markdown.
+        return self._writer(escape_text)(unnested(parts, links, controls)).rstrip(SPACE)
 
-    def _written(self, parts: Sequence[str | Code], escape: Callable[[str], str]) -> str:
-        return "".join(
-            part.markup if isinstance(part, Code) else self._escape(_named(escape(part))) for part in parts
-        )
-
-
-def _named(text: str) -> str:
-    """A no-break space can be told from a plain one in the file. By number, since XHTML lacks the name."""
-    return text.replace("\xa0", "&#160;")
+    def _writer(self, escape: Callable[[str], str], quote: str = "") -> Writer:
+        # A no-break space stays visible in the file. By number, since XHTML lacks the name.
+        return escaping(lambda text: self._escape(escape(text).replace("\xa0", "&#160;")), quote)
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:

@@ -21,18 +21,13 @@ def signature(token: Token) -> Signature:
 
 def structure(tokens: Iterable[Token]) -> list[list[Signature]]:
     blocks: list[list[Signature]] = [[]]
-    links = 0
     for token in tokens:
         if token.kind in ("text", "cdata") or names_charset(token):
             continue
         if token.name in BLOCKS and token.name not in ONE_LINE:
             blocks += [[signature(token)], []]
-            links = 0
-            continue
-        blocks[-1].append(signature(token))
-        if token.name == "a" and not token.self_closing:
-            links = links + 1 if token.kind == "start" else max(0, links - 1)
-            blocks[-1] += [("link in a link", "", ())] if links > 1 else []
+        else:
+            blocks[-1].append(signature(token))
     return [sorted(block) for block in blocks if block]
 
 

@@ -1,0 +1,59 @@
+"""A whole page, alone or in a book."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from glossweave.formats.base import ParseOptions
+from glossweave.formats.html.bilingual import bilingual_slots
+from glossweave.formats.html.language_tags import language_patches
+from glossweave.formats.html.reader import Reader
+from glossweave.formats.html.structure import names_charset, structure
+from glossweave.formats.html.tokens import Token, tokenize
+from glossweave.formats.html.tree import build_tree
+from glossweave.formats.layouts import Layouts
+from glossweave.formats.part import Part, decode_markup
+from glossweave.formats.splice import Lines, Patch, Span
+from glossweave.formats.xml_events import entity_declaration
+
+_XML_DECLARATION = re.compile(r"\s*<\?xml\s")
+_XHTML = re.compile(r"""<html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml""")
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+
+
+def read_page(data: bytes, options: ParseOptions, layouts: Layouts | None = None, member: str = "") -> Part:
+    """`member` is its name in a book."""
+    decoded = decode_markup(data, options.encoding)
+    source, lines = decoded.text, Lines(decoded.text)
+    only_xml = bool(member or _XML_DECLARATION.match(source))
+    xml = only_xml or bool(_XHTML.search(source))
+    tokens = tokenize(source, 0, len(source), xml)
+    prolog_end = next((token.start for token in tokens if token.kind == "start"), 0)
+    if (declared := source.find("<!ENTITY", 0, prolog_end)) >= 0:
+        raise entity_declaration(lines.at(declared))
+    root = build_tree(tokens, lines, xml)
+    reader = Reader(source, lines, layouts or Layouts(options.layout), part=member)
+    reader.read(root)
+    slots, places, charsets = reader.slots, reader.places, list(_charsets(source, tokens))
+    return Part(
+        decoded,
+        slots,
+        structure(tokens),
+        list(language_patches(source, root, options, xml)),
+        charsets,
+        None if charsets or only_xml else _charset_declaration(tokens, xml),
+        bilingual=lambda: (list(bilingual_slots(source, slots, places, options.target, xml)), ()),
+    )
+
+
+def _charsets(source: str, tokens: Sequence[Token]) -> Iterator[Span]:
+    for tag in filter(names_charset, tokens):
+        if found := _CHARSET.search(source, tag.start, tag.end):
+            yield found.span(1)
+
+
+def _charset_declaration(tokens: Sequence[Token], xml: bool) -> Patch | None:
+    """None for a snippet that another page includes."""
+    for name in ("head", "html"):
+        if tag := next((token for token in tokens if token.name == name and token.kind == "start"), None):
+            return Patch(tag.end, tag.end, f'<meta charset="utf-8"{"/" * xml}>')
+    return None
