@@ -244,8 +244,8 @@ def test_ordinary_variants_give_the_same_translation(name, variant):
         text = VARIANTS[variant](text).decode("cp1252")
     parse = get_format(FORMAT_OF[name]).parse
     clean, varied = (parse(data, options_for("de")) for data in (text.encode(), VARIANTS[variant](text)))
-    assert [(s.text, s.kind, s.key, s.form, s.line) for s in varied.segments] == [
-        (s.text, s.kind, s.key, s.form, s.line) for s in clean.segments
+    assert [(s.text, s.kind, s.key, s.form, s.line, s.limits) for s in varied.segments] == [
+        (s.text, s.kind, s.key, s.form, s.line, s.limits) for s in clean.segments
     ]
 
     expected, output = clean.render(pseudo(clean)).decode(), varied.render(pseudo(varied))

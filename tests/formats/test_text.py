@@ -30,6 +30,7 @@ def read_back(source, output):
     [
         PARAGRAPH,
         PARAGRAPH.upper(),
+        PARAGRAPH.replace("ferry", "ferry, which was older than anyone,"),
         PARAGRAPH.replace("frost,", "- frost,"),
         "The ferry stopped running in\nthe first week of the frost,\nand nobody on the island was\n"
         "troubled by it until all the\nflour had gone.\n",

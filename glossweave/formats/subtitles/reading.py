@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from glossweave.formats.splice import Code
 from glossweave.formats.subtitles.dialects import Dialect
@@ -21,9 +21,9 @@ _PAUSE_IS_WORTH = 10  # columns of imbalance
 def most_characters(turn: Turn, target: Language) -> int:
     """Speakers share a cue's time by how much each says. Even the shortest cue may hold a second's worth."""
     speed, line = _WIDE.get(target.script, _USUAL)
-    own, whole = (rows[-1].end - rows[0].start for rows in (turn.rows, turn.cue.rows))
+    own, whole = (sum(len(row.text) for row in rows) for rows in (turn.rows, turn.cue.rows))
     in_time = round(speed * (turn.cue.ends - turn.cue.begins) * own / whole)
-    lines = max(len(turn.rows), 1 if turn.shares_cue else 2, math.ceil((turn.end - turn.start) / _USUAL[1]))
+    lines = max(len(turn.rows), 1 if turn.shares_cue else 2, math.ceil(turn.length / _USUAL[1]))
     return max(speed, min(in_time, lines * line))
 
 
@@ -33,7 +33,7 @@ def break_lines(parts: Sequence[str | Code], turn: Turn, target: Language, diale
     units = _units(words(parts, ALL_BREAKS), dialect)
     shown = [dialect.read(dialect.tag.sub("", unit.text)) for unit in units]
     # In Chinese and Japanese subtitles a space is punctuation, and as good as gone at a line end.
-    spaces = [0, *(len(joint(*pair)) for pair in zip(shown, shown[1:], strict=False))]  # noqa: RUF007
+    spaces = [0, *(len(joint(*pair)) for pair in pairwise(shown))]
     widths = [space + display_width(text) for space, text in zip(spaces, shown, strict=True)]
     widths[0] += display_width(dialect.tag.sub("", turn.lead))
     reach = [0, *accumulate(widths)]

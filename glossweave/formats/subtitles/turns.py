@@ -52,6 +52,10 @@ class Turn:
         return undirected(self.rows[-1].text[self.end - self.rows[-1].start :])
 
     @property
+    def length(self) -> int:
+        return sum(len(row.text) for row in self.rows) - len(self.lead + self.trail)
+
+    @property
     def shares_cue(self) -> bool:
         return len(self.rows) < len(self.cue.rows)
 
@@ -119,7 +123,7 @@ def find_sentences(source: str, turns: Sequence[Turn], dialect: Dialect) -> Iter
             yield chain
             chain = []
         chain += [turn] * spoken
-        while len(chain) > MOST_CUES or (chain[1:] and sum(t.end - t.start for t in chain) > MOST_CHARACTERS):
+        while len(chain) > MOST_CUES or (chain[1:] and sum(t.length for t in chain) > MOST_CHARACTERS):
             cut = _best_cut(source, chain)
             yield chain[:cut]
             chain = chain[cut:]

@@ -43,8 +43,8 @@ class TextDocument:
     def structure(self) -> object:
         return self.skeleton
 
-    def render(self, translations: Translations, options: RenderOptions = RenderOptions()) -> bytes:  # noqa: B008
-        if not options.bilingual:
+    def render(self, translations: Translations, options: RenderOptions | None = None) -> bytes:
+        if not (options and options.bilingual):
             return self.decoded.encode(splice(self.decoded.text, self.slots, translations))
         added = [
             Patch(slot.end, slot.end, separator + slot.write(restore(text, slot.segment.codes.__getitem__)))

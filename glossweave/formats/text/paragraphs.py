@@ -78,6 +78,10 @@ class _Run:
         signs = sum(end.shows_wrap(self.width) for end in open_ends)
         if narrow:  # verse is as narrow, but seldom fills every line
             return signs >= 3 and all(end.reach > self.width for end in open_ends)
+        # An edit may have left one line far longer than the rest, but the sentences still run on.
+        unbroken = len(open_ends) > 1 and all(end.shows_wrap(0) and end.width >= _NARROW for end in open_ends)
+        if unbroken and _SENTENCE_END.search(self.lines[-1].body[-8:]):
+            return True
         full = sum(end.fills(self.width) for end in open_ends)
         return signs > 0 and 3 * signs >= len(open_ends) and 4 * full >= 3 * len(open_ends)
 
