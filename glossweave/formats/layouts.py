@@ -46,6 +46,10 @@ class Layouts:
         self._count += 1
         return self._count, self._cuts.get(self._count)
 
+    def was_written(self, read: str) -> bool:
+        """Whether the stretch that was read with this layout is a segment of the source."""
+        return json.loads(read.removeprefix(_PREFIX))[0] in self._cuts
+
 
 def layout(number: int, cut: Cut) -> str:
     """For `Segment.layout`."""

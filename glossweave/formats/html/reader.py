@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from glossweave.formats.html.pieces import Piece, apart, flatten, ruby_base, text_of
@@ -166,8 +166,12 @@ class Reader:
             if isinstance(part, Code) and (found := _CONTROL.search(part.markup))
         }
         links = {mark for mark, name in controls.items() if name in ("a", "button")}
+        written = unnested(parts, links, controls)
+        for index, (before, part) in enumerate(pairwise(written), 1):
+            if isinstance(before, Code) and isinstance(part, str) and before.markup[-1:].isspace():
+                written[index] = part.lstrip(" ")
         # A `<br>` that ends up last must not leave a blank line, which ends HTML inside Markdown.
-        return self._writer(escape_text)(unnested(parts, links, controls)).rstrip(SPACE)
+        return self._writer(escape_text)(written).rstrip(SPACE)
 
     def _writer(self, escape: Callable[[str], str], quote: str = "") -> Writer:
         # A no-break space stays visible in the file. By number, since XHTML lacks the name.

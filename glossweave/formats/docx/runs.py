@@ -1,0 +1,136 @@
+"""A translation written as runs."""
+
+import html
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import regex
+
+from glossweave.formats.docx.formatting import is_format, usual_texts, with_format_pairs
+from glossweave.formats.docx.pieces import CLOSING_RSID, OPENING_RSID, Piece
+from glossweave.formats.docx.properties import Proofing, child, value
+from glossweave.formats.layouts import Kind
+from glossweave.formats.prose import unnested
+from glossweave.formats.splice import Code
+from glossweave.formats.xml_events import Element, escape_text
+
+# Word lays out a right-to-left run from the right, even its Latin words.
+_LEFT_TO_RIGHT = regex.compile(r"(\p{bc=L}(?:[^\p{bc=R}\p{bc=AL}\p{bc=L}]*+\p{bc=L})*+[0-9]*+)")
+_NOT_IN_OTHERS = ("hyperlink", "fldSimple", "ins", "moveTo")
+_RANGE = regex.compile(r"(.*)(Start|End)")
+
+
+def bracket(proofing: Proofing, piece: Piece) -> str:
+    """The markup that stands for one end of a formatted stretch."""
+    w, properties = proofing.w, child(piece.run, "rPr")
+    if piece.kind == "close":
+        return f'<{w}r {w}rsidRPr="{CLOSING_RSID}"/>'
+    kept = [
+        e for e in (properties.elements if properties else []) if e.local not in ("rPrChange", "lang", "rtl")
+    ]
+    markup = "".join(proofing.source[e.start : e.end] for e in kept)
+    return f'<{w}r {w}rsidRPr="{OPENING_RSID}"><{w}rPr>{markup}</{w}rPr></{w}r>'
+
+
+@dataclass(frozen=True)
+class RunWriter:
+    proofing: Proofing
+    sentence: Sequence[Piece]
+    pieces: Mapping[str, Piece]  # by mark; an address has none, and is written as text
+    usual: Mapping[Element | None, Piece]
+    strays: str  # bookmarks that move to the front
+
+    def __call__(self, parts: Sequence[str | Code]) -> str:
+        first, last = self.sentence[0], self.sentence[-1]
+        lead = first.text[: len(first.text) - len(first.text.lstrip())] if first.kind == "text" else ""
+        trail = last.text[len(last.text.rstrip()) :] if last.kind == "text" else ""
+        own = {mark for mark, piece in self.pieces.items() if piece.node.local in _NOT_IN_OTHERS}
+        links = {mark for mark in own if self.pieces[mark].node.local in _NOT_IN_OTHERS[:2]}
+        items = list(self._items(self._ranges_in_order(unnested([lead, *parts, trail], own, links))))
+        needs_brackets = not self._reads_back([piece for piece, _ in items])
+        written, run = [], first.starts_in
+        if self.strays:
+            written, run = [self._between(run, None), self.strays], None
+        for piece, markup in items:
+            if piece.kind in ("text", "space"):
+                written += [self._between(run, None), *self._runs(piece)]
+                run = None
+            elif piece.kind in ("open", "close") and is_format(piece):
+                written += [self._between(run, None), markup] if needs_brackets else []
+                run = None if needs_brackets else run
+            else:
+                written += [self._between(run, piece.starts_in), markup]
+                run = piece.ends_in
+        return "".join([*written, self._between(run, last.ends_in)])
+
+    def _items(self, parts: Sequence[str | Code]) -> Iterator[tuple[Piece, str]]:
+        """The pieces of the translation, each with its markup. A text takes the format that it stands in."""
+        formats = [self.usual[None]]
+        for is_text, group in groupby(
+            parts, lambda part: isinstance(part, str) or part.mark not in self.pieces
+        ):
+            if is_text:
+                text = "".join(map(_as_text, group))
+                like = formats[-1]
+                kind: Kind = "text" if text.strip() else "space"
+                yield Piece(kind, 0, 0, like.node, run=like.run, format=like.format, text=text), ""
+                continue
+            for code in group:
+                assert isinstance(code, Code)
+                piece = self.pieces[code.mark]
+                if piece.kind == "open":
+                    formats.append(piece if is_format(piece) else self.usual.get(piece.node, formats[-1]))
+                elif piece.kind == "close":
+                    formats.pop()
+                yield piece, code.markup
+
+    def _reads_back(self, written: Sequence[Piece]) -> bool:
+        """Whether the runs alone give these pairs again."""
+        plain = [piece for piece in written if not (piece.kind in ("open", "close") and is_format(piece))]
+        known = [piece.format for piece in self.usual.values()]
+        read = with_format_pairs(plain, usual_texts(plain, known))
+        return [p.kind for p in read if p.kind != "space"] == [p.kind for p in written if p.kind != "space"]
+
+    def _ranges_in_order(self, parts: list[str | Code]) -> list[str | Code]:
+        """A bookmark or a comment's range must start before it ends."""
+        ends: dict[tuple[str, str], int] = {}
+        for index, part in enumerate(parts):
+            piece = self.pieces.get(part.mark) if isinstance(part, Code) else None
+            if piece and (found := _RANGE.fullmatch(piece.node.local)):
+                key = found[1], value(piece.node, "id")
+                if found[2] == "End":
+                    ends[key] = index
+                elif key in ends:
+                    parts[index], parts[ends[key]] = parts[ends[key]], part
+        return parts
+
+    def _runs(self, piece: Piece) -> Iterator[str]:
+        w, is_right_to_left = self.proofing.w, self.proofing.target.right_to_left
+        for index, text in enumerate(_LEFT_TO_RIGHT.split(piece.text) if is_right_to_left else [piece.text]):
+            if text:
+                opening = self.proofing.run_opening(piece.run, is_right_to_left and index % 2 == 0)
+                content = f"<{w}noBreakHyphen/>".join(
+                    f'<{w}t xml:space="preserve">{escape_text(word)}</{w}t>' for word in text.split("\u2011")
+                )
+                yield f"{opening}{content}</{w}r>"
+
+    def _between(self, run: Element | None, following: Element | None) -> str:
+        """Ends the run that is open and opens the one that the next piece starts in."""
+        if run is following:
+            return ""
+        ending = f"</{self.proofing.w}r>" if run else ""
+        if following is None:
+            return ending
+        properties = child(following, "rPr")
+        return (
+            ending
+            + self.proofing.source[following.start : properties.end if properties else following.inner_start]
+        )
+
+
+def _as_text(part: str | Code) -> str:
+    """Markup that a person added is left out, since it may point to parts that the source lacks."""
+    if isinstance(part, str):
+        return part
+    return "" if "<" in part.markup else html.unescape(part.markup)

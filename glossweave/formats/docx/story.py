@@ -1,0 +1,162 @@
+"""A part that holds paragraphs: the body, a header or footer, the notes or the comments."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from glossweave.formats.docx.formatting import is_format, usual_texts, with_brackets, with_format_pairs
+from glossweave.formats.docx.pieces import CODE_STYLE, Flattener, Piece
+from glossweave.formats.docx.properties import Proofing, child, prefix, value
+from glossweave.formats.docx.runs import RunWriter, bracket
+from glossweave.formats.layouts import Cut, Layouts, sentence_in
+from glossweave.formats.part import Part
+from glossweave.formats.prose import Prose, without_addresses
+from glossweave.formats.splice import Slot
+from glossweave.formats.xml_events import Element
+from glossweave.formats.xml_part import XmlReader
+from glossweave.languages import Language
+
+_VISIBLE = {
+    "docPr": ("title", "descr"),
+    "cNvPr": ("title", "descr"),
+    "shape": ("alt",),
+    "textpath": ("string",),  # a watermark
+    "hyperlink": ("w:tooltip",),
+    "tblCaption": ("w:val",),
+    "tblDescription": ("w:val",),
+    "listItem": ("w:displayText",),
+}
+_REWRITTEN = ("r", "t", "rPr", "pPr", "noBreakHyphen", "softHyphen", "lastRenderedPageBreak", "proofErr")
+_HEADING = re.compile(r"heading|title|berschrift|titre|tulo|titolo|kop\d", re.IGNORECASE)
+
+
+class Story(XmlReader):
+    def __init__(self, data: bytes, member: str, layouts: Layouts, target: Language) -> None:
+        super().__init__(data, member, layouts)
+        self._w = prefix(self.root)
+        self._proofing = Proofing(self.source, self._w, target)
+        self._stray_bookmarks: set[str] = set()
+        self._echoes: list[tuple[Slot, int]] = []
+        self._latest: dict[str, int] = {}  # the last slot with each text, up to `_indexed`
+        self._indexed = 0
+        self._after_gap = False
+
+    def read(self) -> Part:
+        self._read(self.root, "")
+        return replace(self.part(_structure(self.root, self._w)), echoes=self._echoes)
+
+    def _read(self, element: Element, kind: str) -> None:
+        if element.name == f"{self._w}p":
+            self._read_paragraph(element, kind)
+            return
+        first = len(self.slots)
+        for name in _VISIBLE.get(element.local, ()):
+            self.read_attribute(element, name.replace("w:", self._w))
+        if element.name == f"{self._w}tbl":
+            self.patches += self._proofing.direction(element)
+        for inner in element.elements:
+            self._read(inner, "cell" if element.local == "tc" else kind)
+        if element.local in ("Fallback", "cNvPr"):
+            self._echo_from(first)
+
+    def _echo_from(self, first: int) -> None:
+        """Word stores a text box, or a picture's description, twice. The copy is not translated again."""
+        self._latest |= {self.slots[index].segment.text: index for index in range(self._indexed, first)}
+        self._indexed = max(self._indexed, first)
+        copies, self.slots[first:] = self.slots[first:], []
+        for slot in copies:
+            if self.layouts.reading_back:
+                self.slots += [slot] * self.layouts.was_written(slot.segment.layout)
+            elif slot.segment.text in self._latest:
+                self._echoes.append((slot, self._latest[slot.segment.text]))
+            else:
+                self.slots.append(slot)
+
+    def _read_paragraph(self, paragraph: Element, kind: str) -> None:
+        properties = child(paragraph, "pPr")
+        style = value(child(properties, "pStyle"))
+        if CODE_STYLE.fullmatch(style):
+            self._after_gap = True
+            return
+        if _HEADING.search(style) or value(child(properties, "outlineLvl")) not in ("", "9"):
+            kind = "heading"
+        elif child(properties, "numPr") or style.startswith(("List", "TOC")):
+            kind = "item"
+        self.patches += self._proofing.direction(paragraph)
+        flattener = Flattener(self._stray_bookmarks)
+        for is_break, group in groupby(flattener.flatten(paragraph), lambda piece: piece.kind == "break"):
+            pieces = list(group)
+            if is_break or all(piece.kind == "space" for piece in pieces):
+                self._read_inside(pieces)
+                continue
+            prose = Prose(self.source, self.layouts)
+            first, last, cut = sentence_in(pieces, prose.known)
+            self._read_inside(pieces[:first])
+            if sentence := pieces[first:last]:
+                self._add_sentence(prose, sentence, cut, flattener, kind)
+                # In an order that stays the same when a translation moves them.
+                self._read_inside(sorted((piece for piece in sentence if piece.holds), key=_identity))
+            self._read_inside(pieces[last:])
+
+    def _read_inside(self, pieces: Sequence[Piece]) -> None:
+        for piece in pieces:
+            for element in piece.holds:
+                self._read(element, "")
+
+    def _add_sentence(
+        self, prose: Prose, sentence: list[Piece], cut: Cut, flattener: Flattener, kind: str
+    ) -> None:
+        start, end = sentence[0].start, sentence[-1].end
+        usual = usual_texts(sentence, prose.known.formats if prose.known else ())
+        paired = with_brackets(sentence, flattener.brackets_in(sentence)) if prose.known else None
+        pieces: dict[str, Piece] = {}
+        for is_text, group in groupby(
+            paired or with_format_pairs(sentence, usual), lambda p: p.kind in ("text", "space")
+        ):
+            if is_text:
+                prose.text("".join(piece.text for piece in group))
+            else:
+                pieces |= {self._add_placeholder(prose, piece): piece for piece in group}
+        strays = "".join(self.source[e.start : e.end] for e in flattener.strays_in(sentence))
+        if slot := prose.finish(
+            start,
+            end,
+            RunWriter(self._proofing, sentence, pieces, usual, strays),
+            cut._replace(formats=[piece.format for piece in usual.values()]),
+            kind=kind,
+            line=self.lines.at(start),
+            part=self.member,
+            after_gap=self._after_gap,
+        ):
+            self.slots.append(slot)
+            self._after_gap = False
+
+    def _add_placeholder(self, prose: Prose, piece: Piece) -> str:
+        if piece.kind not in ("open", "close"):
+            return prose.standalone(piece.start, piece.end, without_addresses(piece.text))
+        mark = (prose.open if piece.kind == "open" else prose.close)(piece.start, piece.end)
+        return prose.recode(mark, bracket(self._proofing, piece)) if is_format(piece) else mark
+
+
+def _identity(piece: Piece) -> list[str]:
+    found = (inner.attributes for element in piece.holds for inner in element.walk())
+    return [
+        text for attributes in found for name, text in attributes.items() if name.endswith(("id", "anchor"))
+    ]
+
+
+def _structure(element: Element, w: str) -> list[str]:
+    """Every element but runs and their text: blocks in order, and what a paragraph holds in any order."""
+    below = [
+        name
+        for inner in element.elements
+        if inner.local not in ("rPr", "pPr", "tblPr")
+        for name in _structure(inner, w)
+    ]
+    if element.name == f"{w}p":
+        return [f"p {value(child(child(element, 'pPr'), 'pStyle'))} ({', '.join(sorted(below))})"]
+    if element.local in _REWRITTEN:
+        return below
+    code = element.text if element.local in ("instrText", "delText") else ""
+    return [f"{element.name} {value(element, 'id')} {value(element, 'fldCharType')} {code}", *below, "/"]
