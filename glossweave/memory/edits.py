@@ -8,7 +8,7 @@ from rapidfuzz.distance import Prefix
 from glossweave import markup
 from glossweave.memory.record import TermRecord
 from glossweave.memory.terms import Term
-from glossweave.memory.vocabulary import NEGATIONS, PRONOUNS
+from glossweave.memory.vocabulary import NEGATIONS, PARTICLES, PRONOUNS, TITLES
 from glossweave.memory.words import Span, Words, is_unspaced, prose, punctuation, words_of
 
 _REACH = 3  # how many words from the term an article or adjective may be made to agree with it
@@ -23,7 +23,7 @@ def apply_edit(
         return None
     parts = markup.split(translation[:start] + new + translation[start + len(old) :])
     edited = markup.join(parts)
-    if not _changes_one_run(markup.split(translation), parts) or set(new) - set(old) & set("\n\r\t"):
+    if not _changes_one_run(markup.split(translation), parts):
         return None
     edit = _Edit(words_of(translation), words_of(edited), term, record)
     quoted = len(prose(translation[:start])), len(prose(translation[: start + len(old)]))
@@ -100,7 +100,8 @@ class _Edit:
             rest = [self.before.words[index] for index in removed if index not in known]
             spare = len(self.rendering.phrase) - 1
             return len(rest) <= 1 + spare and all(
-                _is_particle(word) or (spare and word.istitle()) for word in rest
+                _is_particle(word) or (spare and (word.istitle() or word in TITLES or is_unspaced(word)))
+                for word in rest
             )
         return self._could_be_rendering(removed, sum(_overlap(new, form) for form in self.forms))
 
@@ -120,7 +121,7 @@ class _Edit:
             return (
                 not all(map(str.islower, words)) and lower <= titles and len(weighty) <= mentions * size + 1
             )
-        return 0 < len(weighty) <= mentions * (size + 1) or (len(words) == 1 and len(words[0]) > 2)
+        return 0 < len(weighty) <= mentions * (size + 1)
 
     def _is_agreement(self, old: Span, new: Span, fixes: list[Span]) -> bool:
         near = any(_overlap((new[0] - _REACH, new[1] + _REACH), fix) for fix in fixes)
@@ -167,12 +168,11 @@ def _overlap(one: Span, other: Span) -> bool:
 
 
 def _is_particle(word: str) -> bool:
-    short = "ぁ" <= word <= "ゟ" if is_unspaced(word) else len(word) <= 3
-    return short and word.isalpha() and word.lower() not in NEGATIONS
+    return word.lower() in PARTICLES
 
 
 def _agrees(old: str, new: str) -> bool:
     """The same word with another ending, or one article for another."""
     if old.isalpha() and Prefix.similarity(old, new) >= max(3, len(old) - 3, len(new) - 3):
         return True
-    return old == new or (_is_particle(old) and _is_particle(new) and not is_unspaced(old))
+    return old == new or (_is_particle(old) and _is_particle(new))

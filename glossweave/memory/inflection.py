@@ -21,16 +21,20 @@ _EAST_SLAVIC = (
     "ы: 0 ов ам ами ах; и: ов ів ам ами ах; ово: ова ову овом ове; ко: ка ку ком кові; ия: ии;"
     "ец: ца цу цом цем це цы; ок: ка ку ком ке; ел: ла лу лом ле; ев: ьва ьву ьвом ьве; ів: ова ову овом ові;"
     "ий: ого его ому ему им ом ем ие их ими ая ой ую; ый: ого ому ым ом ые ых; ой: ого ому ым им ом;"
-    "ая: ой ей ую; ое: ого ому ым им ом; ька: ької ькій ьку ькою; ка: ці; га: зі"
+    "ая: ой ей ую; ое: ого ому ым им ом; ька: ької ькій ьку ькою; ка: ці; га: зі;"
+    "ет: та ту том те; ье: ья ью ьем; ие: ия ию ием ии; це: ца цу цем; нин: не н нам нами нах"
 )
 _WEST_SLAVIC = (
     "C: a u e em om ie owi ovi y i ě owie ové ovia ów ů ov ami ach ech ům zie "
     "owa ová ova ovo ův ovy ovu ou;"
     "a: y i ie e ě ę ą o u ou ovi om in ina; ia: ii; ja: i; ie: ii ií; e: i í ovi em ho mu; o: a u em ovi om;"
-    "y: ego emu m ho mu ym; i: ego emu im ich ho mu; ý: ého ému ým ém; á: é ou ej; ska: skiej; "
-    "cka: ckiej;"
-    "ek: ka ku kem kiem kowi kovi; ec: ce ci cem ca; el: la lu lem lovi; eł: ła łem łowi le; k: kiem; g: giem;"
-    "t: cie; ta: cie; ka: ce; ga: dze; ha: ze; ra: rze ře; r: rze ře; da: dzie; ów: owa owie owem owowi"
+    "y: ego emu m ho mu ym; i: ego emu im ich ho mu; ý: ého ému ým ém; á: é ou ej; "
+    "ska: skiej; cka: ckiej; k: kiem; g: giem;"
+    "ek: ka ku kem kiem kowi kovi; ec: ce ci cem ca; el: la lu lem lovi; eł: ła łem łowi le;"
+    "t: cie; ta: cie; ka: ce; ga: dze; ha: ze; ra: rze ře; r: rze ře; da: dzie; ów: owa owie owem owowi;"
+    "y: yho ymu yovi ym ya yem yowi yu 0 ach ách ám ami ów om; i: iho imu iego iemu; e: eho emu ego; C: é;"
+    "ie: iach iami iom; ia: i; ea: eji ei; ga: ze; ze: za zu; us: a u em ovi; er: ra rem rowi rze;"
+    "iec: ca ców cem cy; nin: nie nów n nach nami nom; owie: ów om ami; k: cy ci; t: ci; ta: ci; sta: ści"
 )
 _ENDINGS = {
     "en": "*: s; s: ses; x: xes; z: zes; ch: ches; sh: shes; o: oes; y: ies; fe: ves; lf: lves; man: men",
@@ -49,12 +53,20 @@ _ENDINGS = {
 # Endings that only common words take.
 _COMMON_ENDINGS = {
     "en": "C: ed ing; e: ed ing; y: ied; t: tted tting; g: gged gging; p: pped pping; n: nned nning",
-    "de": "C: e em; e: es em; er: e en es em; es: e en er em",
+    "de": "C: e em; e: es em; er: e en es em; es: e en er em; o: en; a: en; um: en; us: en",
     "fr": "C: e es",
     "es": "o: a as",
     "pt": "o: a as",
     "it": "o: i a e; a: e i; e: i; co: chi; ca: che; io: i",
-    **dict.fromkeys(("ru", "uk"), "а: 0; о: 0 а у ом е ам ами ах; е: я ю ем и й ям ями ях; ка: ок ек"),
+    **dict.fromkeys(
+        ("ru", "uk"),
+        "а: 0; о: 0 а у ом е ам ами ах; е: я ю ем и й ям ями ях; я: й; ка: ок ек; ня: ен;"
+        "ень: ня ню нем не ни ней; ь: ери ерей ерью; мя: мени мена мен менем менам",
+    ),
+    **dict.fromkeys(
+        ("pl", "cs", "sk"),
+        "a: 0; o: 0 ě; e: 0 a u; um: a u em ech í; ień: nia niu niem ni; en: ne nu ni ny nech; ł: le",
+    ),
 }
 _COMPOUNDING = {"de", "nl", "af", "sv", "da", "no", "nb", "nn", "is", "fi", "et", "hu"}
 # These put articles, prepositions or class markers in front of a word.
@@ -84,9 +96,13 @@ class Inflection:
             return False
         if self.base in _PREFIXING or not name.islower():  # scripts without case only add to a name
             return name in word and len(word) - len(name) <= 5
-        # With no table, the end of a name may change in any way: Helsinki, Helsingin.
-        kept = Prefix.similarity(word, name)
-        return kept >= max(3, len(name) - (3 if len(word) > len(name) else 2))
+        # With no table, any ending may follow the name or replace its own: Jonas, Jono; Helsinki, Helsingin.
+        root = name.removesuffix("t" if self.base == "fi" else "s").rstrip(_VOWELS)
+        if self.base in ("fi", "et") and len(word) >= len(name):
+            root = root.removesuffix("nen")[: max(3, len(root) - 1)]
+        return word.startswith(root if len(root) > 1 else name) and (
+            len(word) > len(name) or name[-1] not in "iy"
+        )
 
     def is_word_form(self, word: str, lemma: str) -> bool:
         if lemma in self.lemmas(word):
@@ -97,7 +113,11 @@ class Inflection:
         if self.base in _COMPOUNDING or self.base in _PREFIXING:
             whole = unaccented(lemma)
             at_edge = len(whole) == 3 and len(bare) > 5 and whole in (bare[:3], bare[-3:])
-            return at_edge or any(len(root) > 3 and root in bare for root in roots)
+            is_head = len(lemma) > 3 and any(base.endswith(lemma) for base in self.lemmas(word))
+            if at_edge or is_head or any(len(root) > 3 and root in bare for root in roots):
+                return True
+        if self.base in ("fi", "et"):  # the last consonant of the stem changes too: aika, ajan
+            return Prefix.similarity(word, lemma) >= max(2, len(lemma) - 3) and len(word) - len(lemma) < 9
         if not self._tabled:
             return self.is_name_form(word, lemma)
         return any(len(root) > 3 and bare.startswith(root) and len(bare) - len(root) < 7 for root in roots)
@@ -159,7 +179,7 @@ def _undo(word: str, rules: dict[str, list[str]]) -> frozenset[str]:
         for base in rules.get(word[cut:], ()):
             if base != "C" or stem[-1] not in _VOWELS:
                 lemmas.add(stem + base.strip("C*"))
-    return frozenset(lemma for lemma in lemmas if len(lemma) > 2 or lemma == word)
+    return frozenset(lemma for lemma in lemmas if len(lemma) > 2 or lemma >= "а" or lemma == word)
 
 
 def _stemmer(base: str) -> Callable[[str], str]:

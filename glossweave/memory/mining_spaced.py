@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from math import log, sqrt
 from typing import NamedTuple
@@ -13,11 +12,9 @@ import regex
 from glossweave.checks.common_words import COMMON_WORDS
 from glossweave.languages import Language, language
 from glossweave.memory.inflection import inflection
-from glossweave.memory.vocabulary import PRONOUNS, TITLES
+from glossweave.memory.vocabulary import PRONOUNS, RAREST, TITLES, is_rare, rarity
 from glossweave.memory.words import is_unspaced
-from glossweave.tokens import encoding
 
-RAREST = 200_000
 _FUNCTION_WORD_RANK = 1_700
 
 _CAPITALISED = r"\p{Lu}[\p{Ll}\p{Lu}\p{M}\d]*+(?:[-'’]\p{Lu}\p{Ll}+)*+"
@@ -40,13 +37,6 @@ class Found(NamedTuple):
     mentions: int
     usefulness: float
     is_name: bool = False
-
-
-@lru_cache(maxsize=100_000)
-def rarity(word: str) -> int:
-    """The tokenizer's vocabulary is ordered by frequency, so it serves as a word list of many languages."""
-    tokens = encoding().encode_ordinary(word if is_unspaced(word) else f" {word}")
-    return tokens[0] + 1 if len(tokens) == 1 else RAREST
 
 
 class SpacedText:
@@ -96,7 +86,7 @@ class SpacedText:
         if word.istitle() and (word.lower() in self._common or self._is_german_noun(word)):
             return False
         if not self._inside[word]:
-            return not lower and (word.isupper() or rarity(word.lower()) == RAREST) and not self._german
+            return not lower and (word.isupper() or is_rare(word.lower())) and not self._german
         return self._inside[word] * (3 if self._inside[word] > 20 else 1) > lower
 
     def _is_german_noun(self, word: str) -> bool:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from glossweave.memory.mining_spaced import RAREST, Found, rarity
-from glossweave.memory.vocabulary import TITLES
+from glossweave.memory.mining_spaced import Found
+from glossweave.memory.vocabulary import TITLES, is_rare
 
 HAN = "㐀-䶿一-鿿々"
 KATAKANA_WORD = "[ァ-ヺ][ァ-ヺー]+"
@@ -36,7 +36,7 @@ def unspaced_candidates(whole: str) -> Iterator[Found]:
         return
     for word, count in Counter(_KATAKANA_NAME.findall(whole)).items():
         if count > 1 and word not in TITLES:
-            rare = rarity(word) == RAREST
+            rare = is_rare(word)
             yield Found(word, count, sqrt(count) * (3 if rare else 1.5), rare)
     han = _NOT_HAN.sub(" ", whole)
     yield from _japanese(whole) if len(_HIRAGANA.findall(whole)) * 5 > len(han) else _chinese(f" {han} ")
@@ -48,7 +48,7 @@ def _japanese(whole: str) -> Iterator[Found]:
     addressed = {word for word, honorific in found if honorific}
     for word, count in Counter(word for word, _ in found).items():
         if count > 1:
-            weight = 4 if word in addressed else 1.5 if rarity(word) == RAREST else 0.5
+            weight = 4 if word in addressed else 1.5 if is_rare(word) else 0.5
             yield Found(word, count, sqrt(count) * weight, word in addressed)
 
 
@@ -68,11 +68,11 @@ def _chinese(han: str) -> Iterator[Found]:
         # At its weakest joint, the share of the rarer side's occurrences that lie in this row.
         bond = min(count / min(counts[row[:cut]], counts[row[cut:]]) for cut in range(1, len(row)))
         speaks = speakers[row] > max(1, 0.04 * count) and row[0] not in "大高厉厲"  # loudly
-        surnamed = row[0] in _SURNAMES and len(row) < 4 and rarity(row) == RAREST
+        surnamed = row[0] in _SURNAMES and len(row) < 4 and is_rare(row)
         grammar = FUNCTION_CHARACTERS.intersection(row[1:] if speaks and bond > 0.5 else row)
         if not grammar and bond > min(0.6, (0.04 if surnamed or speaks else 0.1) * (len(row) - 1) ** 2):
             named = surnamed or speaks or row[-1] in _PLACE_ENDINGS
-            weight = 6 if named else 1.5 if rarity(row) == RAREST else 0.4
+            weight = 6 if named else 1.5 if is_rare(row) else 0.4
             yield Found(row, count, sqrt(count * bond) * weight, named)
 
 

@@ -1,8 +1,8 @@
 """The job's names and terms: which occur in a text, and whether a translation holds to them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from glossweave.languages import Language
@@ -11,7 +11,10 @@ from glossweave.memory.inflection import inflection
 from glossweave.memory.matching import Mention, TermIndex, keeps_case, rank
 from glossweave.memory.renderings import Rendering
 from glossweave.memory.terms import Term
-from glossweave.memory.words import Span, Words, fold, prose, punctuation, words_of
+from glossweave.memory.verification import Departure, Verification
+from glossweave.memory.words import Words, fold, is_unspaced, phrase_of, punctuation, words_of
+
+__all__ = ["Conflict", "Departure", "TermRecord"]
 
 
 class Conflict(NamedTuple):
@@ -19,15 +22,9 @@ class Conflict(NamedTuple):
     rival: Term
 
 
-class Departure(NamedTuple):
-    term: Term
-    rival: str  # as the translation spells it; empty if it merely lacks the term
-
-
 class TermRecord:
     def __init__(self, terms: Iterable[Term], source: Language | None, target: Language) -> None:
         self.source, self.target = source, target
-        self.conflicts: list[Conflict] = []
         self._terms: dict[str, Term] = {}
         self._sources = TermIndex(inflection(source))
         self._targets = TermIndex(inflection(target))
@@ -43,14 +40,22 @@ class TermRecord:
     def terms(self) -> list[Term]:
         return list(self._terms.values())
 
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return [
+            Conflict(self._terms[source], rival)
+            for source, rivals in self._rivals.items()
+            for rival in rivals
+        ]
+
     def __contains__(self, source: str) -> bool:
-        words = Words(source)
+        words = phrase_of(source)
         mention = self._sources.mention_at(words, 0)
         return mention is not None and mention.end == len(words)
 
     def add(self, term: Term) -> bool:
         """Whether the term is now in force, as offered, and was not before."""
-        phrase = _phrase(term.source)
+        phrase = phrase_of(term.source)
         if not phrase.words or not term.target:
             return False
         entries = self._sources.entries(phrase)
@@ -84,16 +89,7 @@ class TermRecord:
         mentioned = self.verifiable(source)
         if not mentioned:
             return []
-        text = words_of(translation)
-        forms = {term: self.rendering(term).forms(text) for term in mentioned}
-        found = []
-        for term, count in mentioned.items():
-            rival = self._rival_in(text, term, forms)
-            if not rival and len(forms[term]) < count:
-                rival = self._respelling_in(text, term, forms, words_of(source))
-            if rival or not (forms[term] or self._has_other_form(text, term, forms)):
-                found.append(Departure(term, text.text(*rival) if rival else ""))
-        return found
+        return list(Verification(self, mentioned, words_of(source), words_of(translation)).departures())
 
     def plausible(self, term: Term, source_text: str) -> bool:
         return looks_like_term(term) and bool(TermRecord([term], self.source, self.target).find(source_text))
@@ -116,23 +112,30 @@ class TermRecord:
         named = (capitalised and not german_noun) or (term.target.istitle() and self.target.base != "de")
         key = term.target, "name" if term.kind == "term" and named and keeps_case(term) else term.kind
         if key not in self._renderings:
-            self._renderings[key] = Rendering(_phrase_text(term.target), inflection(self.target), key[1])
+            self._renderings[key] = Rendering(phrase_of(term.target), inflection(self.target), key[1])
         return self._renderings[key]
 
     def rivals(self, term: Term) -> list[Rendering]:
         """A losing rendering that only adds to the right one, or shortens it, does no harm."""
+        if term.source not in self._rivals:
+            return []
         right = self.rendering(term)
         losers = (
             self.rendering(term.model_copy(update={"target": rival.target}))
-            for rival in self._rivals.get(term.source, ())
+            for rival in self._rivals[term.source]
         )
         return [loser for loser in losers if not right.forms(loser.phrase) and not _is_part(loser, right)]
+
+    def aliases(self, term: Term) -> list[Term]:
+        near = self._links.get(term.source, set())
+        linked = near.union(*(self._links[source] for source in near)) - {term.source}
+        return [self._terms[source] for source in sorted(linked) if source in self._terms]
 
     def rendered(self, text: Words) -> list[Mention]:
         """The renderings of any terms in a translation."""
         while self._unfiled:
             term = self._unfiled.pop()
-            self._targets.entries(phrase := _phrase(term.target)).append((phrase, term))
+            self._targets.entries(phrase := phrase_of(term.target)).append((phrase, term))
         return [m for m in self._targets.mentions(text) if self._terms.get(m.term.source) is m.term]
 
     def _file(self, term: Term, phrase: Words) -> None:
@@ -141,7 +144,7 @@ class TermRecord:
         if term.same:
             self._links[term.source].add(term.same)
             self._links[term.same].add(term.source)
-        if term.kind == "person" and len(phrase) > 1:
+        if term.kind == "person" and len(phrase) > 1 and not is_unspaced(term.source):
             for word in phrase.words:
                 self._full_names.setdefault(word, term)
 
@@ -152,85 +155,34 @@ class TermRecord:
         offered = self.rendering(rival).phrase
         if (0, len(offered)) not in self.rendering(kept).forms(offered):
             self._rivals[kept.source].append(rival)
-            self.conflicts.append(Conflict(kept, rival))
 
     def _in_line_with_relatives(self, term: Term, phrase: Words) -> Term | None:
         """Darcy and Mr. Darcy are two entries, but must be spelt one way."""
         if term.origin == "glossary" or term.kind == "term":
             return term
+        offered = self.rendering(term).phrase
         for inner in self._sources.mentions(phrase):
-            offered, right = self.rendering(term).phrase, self.rendering(inner.term)
+            right = self.rendering(inner.term)
             if rank(inner.term) > rank(term) or len(inner.term.source) < 2 or right.forms(offered):
                 continue
-            if (
-                term.kind == inner.term.kind == "person"
-                and inner.end - inner.start < len(phrase)
-                and not right.unspaced
-                and phrase.gaps[1]
-            ) or any(right.respellings(offered, ())):
-                self.conflicts.append(Conflict(inner.term, term))
+            if span := next(right.respellings(offered, ()), None):
+                return self._respelt(term, offered.text(*span), inner.term.target)
+            # York need not be in New York, nor 云 in 赵云; but a person's name is the same in the full name.
+            if term.kind == inner.term.kind == "person" and not is_unspaced(term.source):
+                self._note_conflict(inner.term, term)
                 return None
-        full = self._full_names.get(term.source)
-        if full and rank(full) <= rank(term) and self._terms.get(full.source) is full:
-            settled, offered_name = self.rendering(full).phrase, self.rendering(term)
-            if not offered_name.forms(settled) and (
-                span := next(offered_name.respellings(settled, ()), None)
-            ):
-                kept = term.model_copy(update={"target": settled.text(*span), "seen": ""})
-                self._note_conflict(kept, term)
-                return kept
+        full = self._full_names.get(phrase.words[-1])
+        if full and rank(full) <= rank(term) and self._terms.get(full.source) is full and offered.words:
+            settled = self.rendering(full).phrase
+            surname = self.rendering(term.model_copy(update={"target": re.split("[ ・·]", term.target)[-1]}))
+            if not surname.forms(settled) and (span := next(surname.respellings(settled, ()), None)):
+                return self._respelt(term, surname.phrase.text(0, len(surname.phrase)), settled.text(*span))
         return term
 
-    def _aliases(self, term: Term) -> list[Term]:
-        near = self._links.get(term.source, set())
-        linked = near.union(*(self._links[source] for source in near)) - {term.source}
-        return [self._terms[source] for source in sorted(linked) if source in self._terms]
-
-    def _rival_in(self, text: Words, term: Term, forms: dict[Term, list[Span]]) -> Span | None:
-        if term.source not in self._rivals:
-            return None
-        aliases = (self.rendering(alias).forms(text) for alias in self._aliases(term))
-        taken = _covered(chain(*forms.values(), *aliases))
-        spans = (span for rival in self.rivals(term) for span in rival.forms(text))
-        return next((span for span in spans if not taken.issuperset(range(*span))), None)
-
-    def _respelling_in(
-        self, text: Words, term: Term, forms: dict[Term, list[Span]], source: Words
-    ) -> Span | None:
-        own = _phrase(term.source).keys
-        taken = _covered(chain(*forms.values()))
-        for start, end in self.rendering(term).respellings(text, taken):
-            # A word that the source has too, or another term's rendering, is somebody else.
-            foreign = set(text.keys[start:end]) - set(own) - set(self.rendering(term).phrase.keys)
-            if foreign and foreign.issubset(source.keys):
-                continue
-            if not any(m.start <= start and end <= m.end and m.term.enforced for m in self.rendered(text)):
-                return start, end
-        return None
-
-    def _has_other_form(self, text: Words, term: Term, forms: dict[Term, list[Span]]) -> bool:
-        rendering = self.rendering(term)
-        # The Bennet of Mrs. Bennet is no short form of Mr. Bennet.
-        taken = _covered(
-            span for span in chain(*forms.values()) if span[1] - span[0] > 1 and not rendering.unspaced
-        )
-        return (
-            rendering.is_scattered_over(text)
-            or any(taken.isdisjoint(range(*span)) for span in rendering.short_forms(text))
-            or any(self.rendering(alias).forms(text) for alias in self._aliases(term))
-        )
-
-
-def _phrase_text(text: str) -> str:
-    return text if text.isascii() else prose(text.replace("&", "&amp;").replace("<", "&lt;"))
-
-
-def _phrase(text: str) -> Words:
-    return Words(_phrase_text(text))
-
-
-def _covered(spans: Iterable[Span]) -> set[int]:
-    return {index for span in spans for index in range(*span)}
+    def _respelt(self, term: Term, wrong: str, right: str) -> Term:
+        kept = term.model_copy(update={"target": term.target.replace(wrong, right), "seen": ""})
+        self._note_conflict(kept, term)
+        return kept
 
 
 def _is_part(part: Rendering, whole: Rendering) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from rapidfuzz.distance import OSA
 
 from glossweave.memory.inflection import Inflection, unaccented
-from glossweave.memory.vocabulary import TITLES
+from glossweave.memory.vocabulary import TITLES, is_rare
 from glossweave.memory.words import PLACEHOLDER, Span, Words, is_unspaced, punctuation
 
 
 class Rendering:
-    def __init__(self, text: str, inflection: Inflection, kind: str) -> None:
+    def __init__(self, phrase: Words, inflection: Inflection, kind: str) -> None:
         """`kind` is a term's kind, or `name` for what is only written like a name."""
-        self.phrase = Words(text)
+        self.phrase = phrase
         self.kind = kind
         self._inflection = inflection
         self._keys = self.phrase.keys
@@ -39,10 +39,9 @@ class Rendering:
         """A part of a name that stands alone: Darcy for Mr. Darcy, but not the Liang of Chuko Liang."""
         for first, last in self._name_parts():
             for start, end in self._occurrences(text, first, last):
-                before = first > 0 and start > 0 and text.continues(start) and text.words[start - 1].istitle()
-                before = before and (not text.opens_sentence(start - 1) or text.keys[start - 1] in TITLES)
+                before = first > 0 and start > 0 and text.continues(start) and _may_be_name(text, start - 1)
                 after = last < len(self._keys) and end < len(text) and text.continues(end)
-                if not before and not (after and text.words[end].istitle()):
+                if not before and not (after and _may_be_name(text, end)):
                     yield start, end
 
     def respellings(self, text: Words, taken: Collection[int]) -> Iterator[Span]:
@@ -118,22 +117,23 @@ class Rendering:
 
     def _near_words(self, text: Words, first: int, last: int) -> Iterator[Span]:
         size, name = last - first, "".join(self._keys[first:last])
-        allowed = 0 if len(name) < 4 else 1 if len(name) < 5 else 2
+        allowed = 0 if len(name) < 3 else 1 if len(name) < 5 else 2
         cased = self.phrase.words[last - 1][0].isupper()
-        for end in range(size, len(text) + 1):
-            if cased and text.words[end - 1][0].islower():
-                continue
+        for end in [
+            end for end in (text.capitalised_ends if cased else range(1, len(text) + 1)) if end >= size
+        ]:
             head, word = "".join(text.keys[end - size : end - 1]), text.keys[end - 1]
             if OSA.distance(head + word, name, score_cutoff=allowed + 3) > allowed + 3:
                 continue
             distance = min(OSA.distance(head + lemma, name) for lemma in self._inflection.name_lemmas(word))
+            if not 0 < distance <= allowed or not all(map(text.continues, range(end - size + 1, end))):
+                continue
             # A capital says little at the start of a sentence, in German, or in a script that has none.
-            doubtful = size == 1 and (
-                not cased or self._inflection.base == "de" or text.opens_sentence(end - 1)
-            )
-            limit = min(allowed, 1) if doubtful and len(name) < 7 else allowed
-            if 0 < distance <= limit and all(text.continues(index) for index in range(end - size + 1, end)):
-                yield end - size, end
+            if size == 1 and (not cased or self._inflection.base == "de" or text.opens_sentence(end - 1)):
+                too_far = distance > 2 * len(name) // 7 and unaccented(word) != unaccented(name)
+                if too_far or (len(name) < 7 and cased and not _may_be_name(text, end - 1)):
+                    continue
+            yield end - size, end
 
     def _near_characters(self, text: Words, first: int, last: int) -> Iterator[Span]:
         keys = self._keys[first:last]
@@ -154,6 +154,13 @@ class Rendering:
                     and all(text.continues(index) for index in range(start + 1, end))
                 ):
                     yield start, end
+
+
+def _may_be_name(text: Words, index: int) -> bool:
+    key = text.keys[index]
+    return text.words[index][0].isupper() and (
+        not text.opens_sentence(index) or key in TITLES or is_rare(key)
+    )
 
 
 def _script(key: str) -> str:

@@ -1,4 +1,11 @@
-"""The few words that must be known by heart, in lower case."""
+"""The little that must be known of words: a few lists, in lower case, and how common a word is."""
+
+from functools import lru_cache
+
+from glossweave.memory.words import is_unspaced
+from glossweave.tokens import encoding
+
+RAREST = 200_000
 
 
 def _words(*rows: str) -> frozenset[str]:
@@ -18,3 +25,21 @@ PRONOUNS = _words(
     "он она его ее её ему ей они 他 她 彼 彼女 그 그녀",
 )
 NEGATIONS = _words("no not non ne pas nie nicht kein keine keinen не ни não 不 没")
+# Articles and the like, which change with the noun that follows.
+PARTICLES = _words(
+    "a an the of der die das den dem des ein eine einen einem einer eines",
+    "im in am an zu zum zur vom von beim bei",
+    "le la les l un une de du d au aux à ce cet cette el los las una uno del al o os as um uma do da dos",
+    "il lo gli dello della di het een en ett в во с со к ко о об w we z ze の な",
+)
+
+
+@lru_cache(maxsize=100_000)
+def rarity(word: str) -> int:
+    """The tokenizer's vocabulary is ordered by frequency, so it serves as a word list of many languages."""
+    tokens = encoding().encode_ordinary(word if is_unspaced(word) else f" {word}")
+    return tokens[0] + 1 if len(tokens) == 1 else RAREST
+
+
+def is_rare(word: str) -> bool:
+    return rarity(word) == RAREST

@@ -30,7 +30,11 @@ _is_katakana = regex.compile(f"[{KATAKANA}]").match
 
 def prose(tagged: str) -> str:
     spaced = _FOOTNOTE.sub(" ", tagged) if "<g" in tagged else tagged
-    return unicodedata.normalize("NFC", markup.plain(spaced, PLACEHOLDER)).replace("\xad", "")
+    return _normalised(markup.plain(spaced, PLACEHOLDER))
+
+
+def _normalised(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\xad", "")
 
 
 @lru_cache(maxsize=200_000)
@@ -58,6 +62,10 @@ class Words:
     @cached_property
     def keys(self) -> list[str]:
         return list(map(fold, self.words))
+
+    @cached_property
+    def capitalised_ends(self) -> list[int]:
+        return [end for end, word in enumerate(self.words, 1) if word[0].isupper()]
 
     def text(self, start: int, end: int) -> str:
         return "".join(self._parts[2 * start + 1 : 2 * end])
@@ -101,6 +109,11 @@ def _is_abbreviation(word: str) -> bool:
         or word in ("Mme", "Sra", "Rev")
         or not set(word) & set("aeiouyAEIOUаеиоуыэюя")
     )
+
+
+def phrase_of(text: str) -> Words:
+    """A term's source or target, which is plain text."""
+    return Words(_normalised(text))
 
 
 @lru_cache(maxsize=256)

@@ -154,7 +154,11 @@ class _Evidence:
         )
 
     def _commonest(self, name: str) -> str:
-        likely = (word for word, meetings in self._together[name].items() if meetings > 1 or not _is_han(word) or word == name)
+        likely = (
+            word
+            for word, meetings in self._together[name].items()
+            if meetings > 1 or not _is_han(word) or word == name
+        )
         words = [word for word in likely if self._attracts(name, word) or _likeness(name, word) >= _ALIKE]
         best = max(words, key=lambda word: self._dice(name, word) + _likeness(name, word), default="")
         if not _is_han(best):
@@ -175,11 +179,21 @@ class _Evidence:
             if len(word) != len(usual):
                 return 0
             same = sum(map(str.__eq__, word, usual)) / len(word)
-            return 1 + same if same > 0.5 else share * (1 + same) / 2 if same and (share == 1 or self._attracts(name, word)) else 0
+            return (
+                1 + same
+                if same > 0.5
+                else share * (1 + same) / 2
+                if same and (share == 1 or self._attracts(name, word))
+                else 0
+            )
         likeness = max(_likeness(name, word), _likeness(usual, word))
         if likeness >= _ALIKE:
             return 1 + likeness
-        return share * (1 + likeness) / 2 if self._attracts(name, word) or (likeness >= 0.5 and share == 1) else 0
+        return (
+            share * (1 + likeness) / 2
+            if self._attracts(name, word) or (likeness >= 0.5 and share == 1)
+            else 0
+        )
 
 
 def _likeness(one: str, other: str) -> float:

@@ -1,5 +1,6 @@
 """From the rows or objects of a glossary to terms."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from glossweave.languages import Language
 from glossweave.memory.glossary.columns import role_of
 from glossweave.memory.labels import closest, labelled
 from glossweave.memory.terms import Kind, Term
+from glossweave.memory.words import fold
 
 DETAILS = ("kind", "gender", "note", "same")
 _KIND_NAMES: dict[Kind, str] = {
@@ -19,6 +21,7 @@ _KIND_NAMES: dict[Kind, str] = {
     "term": "term",
 }
 KINDS = {name: kind for kind, names in _KIND_NAMES.items() for name in names.split()}
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 _YES = {"yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "✓", "dnt", "keep"}
 _NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
 
@@ -48,6 +51,8 @@ def terms_of(entries: Iterable[Entry], source: Language | None, target: Language
                     f"{entry.where}: {term.source!r} is {term.target!r} here"
                     f" but {first.target!r} in {where}: keep one"
                 )
+        elif entry.cells.get("other"):
+            passed_over = f"no entry has both a source term and one in {target.name}"
     if passed_over and not terms:
         raise InputError(passed_over)
     return [term for _, term in terms.values()]
@@ -70,9 +75,8 @@ def _named(label: str, entry: Entry) -> dict[str, Language]:
 
 def _term(entry: Entry) -> Term | None:
     source, target, kind = (_tidy(entry.cells.get(role, "")) for role in ("source", "target", "kind"))
-    marked = role_of(kind) == "keep" or (
-        target.lower() != "keep" and target != "" and role_of(target) == "keep"
-    )
+    initials = "".join(word[0] for word in source.lower().split())
+    marked = role_of(kind) == "keep" or target.lower() in {"do not translate", "dnt"} - {initials}
     if _answer(entry, "forbidden"):
         return None
     if marked or _answer(entry, "keep") or _answer(entry, "translate") is False:
@@ -89,7 +93,7 @@ def _term(entry: Entry) -> Term | None:
     return Term(
         source=source,
         target=target,
-        kind=KINDS.get(kind.lower(), "term"),
+        kind=KINDS.get(_keyword(kind), "term"),
         gender=gender,
         note=note,
         same=_tidy(same),
@@ -97,11 +101,15 @@ def _term(entry: Entry) -> Term | None:
 
 
 def _answer(entry: Entry, role: str) -> bool | None:
-    answer = entry.cells.get(role, "").lower()
+    answer = _keyword(entry.cells.get(role, ""))
     if answer and answer not in _YES | _NO:
         raise InputError(f"{entry.where}: {answer!r} in the column {role!r} is neither yes nor no")
     return answer in _YES if answer else None
 
 
+def _keyword(cell: str) -> str:
+    return fold(cell).rstrip(".")
+
+
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.replace("\u200b", "").split()))
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))

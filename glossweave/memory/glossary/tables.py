@@ -70,7 +70,7 @@ def _rows(text: str, delimiter: str, quoting: int = csv.QUOTE_MINIMAL) -> Iterat
             if cells and cells[-1].endswith("\n\0"):
                 raise csv.Error
             cells = [_GUARDED.sub("", cell.strip()) if "'" in cell else cell.strip() for cell in cells]
-            if any(cells) and not re.match(r"sep=|#\s" if line == 1 else r"#\s", cells[0]):
+            if _filled(cells) > 1 or (any(cells) and not cells[0].startswith(("# ", "sep=", "```"))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
@@ -97,17 +97,20 @@ def _delimiter(text: str, suffix: str, source: Language | None, target: Language
 
 
 def _header_place(rows: list[Row], source: Language | None, target: Language) -> int | None:
-    for place, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-        if _filled(cells) > 1 and is_header(cells, source, target):
-            # Below what look like entries, only a header that cannot be one of them counts.
-            entries_above = any(_filled(above) > 1 for _, above in rows[:place])
-            if (
-                not entries_above
-                or all(role_of(cell) for cell in cells[:2])
-                or max(map(len, cells)) > 3
-                or (target.tag in cells and place < 3)
-            ):
-                return place
+    for place, (line, cells) in enumerate(rows[:_TITLE_ROWS]):
+        # Rows that each name their languages, as DeepL's do, are no header.
+        if not is_header(cells, source, target) or (
+            _filled(cells) == 4 and all(map(_is_tag, cells[2:4])) and not is_header(cells[:3], source, target)
+        ):
+            continue
+        # Below what look like entries, it must be set apart, wider, or unlike any entry.
+        widest = max((_filled(above) for _, above in rows[:place]), default=0)
+        if (
+            widest < _filled(cells)
+            or line > rows[place - 1][0] + 1
+            or all(role_of(cell) or _is_tag(cell) for cell in cells if cell)
+        ):
+            return place
     return None
 
 
@@ -131,14 +134,16 @@ def _guessed_columns(rows: list[Row]) -> dict[str, int]:
         value.lower() in KINDS or role_of(value) == "keep" for value in values[used[2]]
     ):
         roles += ["kind"]
-    elif len(used) == 4 and all(
-        len(value) < 6 and labelled(value) for place in used[2:] for value in values[place]
-    ):
+    elif len(used) == 4 and all(_is_tag(value) for place in used[2:] for value in values[place]):
         roles += ["source_language", "target_language"]
     elif len(used) > 2:
         line = next(line for line, cells in rows if any(cells[used[2] :]))
         raise InputError(f"line {line}: more than two columns, and no header row such as source,target,note")
     return dict(zip(roles, used, strict=True))
+
+
+def _is_tag(cell: str) -> bool:
+    return bool(re.fullmatch(r"\w\w([-_]\w+)?", cell) and labelled(cell))
 
 
 def _filled(cells: list[str]) -> int:
