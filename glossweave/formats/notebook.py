@@ -7,7 +7,7 @@ from typing import NamedTuple
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import decode
-from glossweave.formats.json_strings import JsonValue, StringWriter, find_values
+from glossweave.formats.json_strings import Node, StringWriter, find_nodes
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown.page import Page
 from glossweave.formats.splice import Patch, skeleton, splice
@@ -16,7 +16,7 @@ from glossweave.segments import Segment
 
 class _Cell(NamedTuple):
     number: int
-    strings: list[JsonValue]  # one for each line, or one for the whole
+    strings: list[Node]  # one for each line, or one for the whole
     page: Page
 
 
@@ -24,13 +24,13 @@ class Notebook:
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self._decoded = decode(data, options.encoding)
         source, layouts = self._decoded.text, Layouts(options.layout)
-        values = find_values(source)
+        values = [node for node in find_nodes(source) if node.style not in ("{", "[")]
         version = next(
             (source[value.start : value.end] for value in values if value.path == ("nbformat",)), ""
         )
         if version != "4":
             raise InputError("not a Jupyter notebook of version 4; open and save it in Jupyter first")
-        in_cells = [value for value in values if value.path[0] == "cells" and len(value.path) > 2]
+        in_cells = [value for value in values if value.path[:1] == ("cells",) and len(value.path) > 2]
         types = {value.path[1]: value.value for value in in_cells if value.path[2:] == ("cell_type",)}
         texts = (v for v in in_cells if v.path[2] == "source" and types.get(v.path[1]) == "markdown")
         self._cells = [
@@ -73,7 +73,7 @@ class Notebook:
         return self._decoded.encode(splice(source, [], [], patches))
 
 
-def _read_cell(index: int, strings: list[JsonValue], options: ParseOptions, layouts: Layouts) -> _Cell:
+def _read_cell(index: int, strings: list[Node], options: ParseOptions, layouts: Layouts) -> _Cell:
     text = "".join(string.value or "" for string in strings)
     try:
         return _Cell(index + 1, strings, Page(text, layouts, None if index else options.front_matter_keys))

@@ -50,7 +50,7 @@ def keep_anchors(
         found = exact.get(fragment) or loose.get(_letters(fragment))
         if not found or _slug(found.title) not in moved:
             continue
-        if in_braces and found.start not in braced and re.fullmatch(r"[\w-]+", fragment):
+        if in_braces and not found.listed and found.start not in braced and re.fullmatch(r"[\w-]+", fragment):
             braced.add(found.start)
             yield Patch(found.end, found.end, f" {{#{fragment}}}")
         else:

@@ -3,6 +3,7 @@
 import re
 
 from glossweave.formats.markdown.blocks import Block
+from glossweave.formats.markdown.wrapping import line_before
 from glossweave.formats.markdown.writing import LINE_BREAK
 from glossweave.formats.splice import Patch
 
@@ -10,9 +11,8 @@ _NOT_IN_CONTINUATION = re.compile(r"(\[\^[^\]]+\]:[ \t]*)|(\[[ xX]\][ \t]+)|[^\s
 _SHOWS_NO_MARKUP = re.compile(r"(?i)<(?:title|option|textarea|text)\b[^<>]*>\s*$")
 
 
-def source_copy(source: str, block: Block, before: str, newline: str) -> list[Patch]:
-    """`before` is what stands before the block on its line."""
-    text = source[block.start : block.end]
+def source_copy(source: str, block: Block, newline: str) -> list[Patch]:
+    text, before = source[block.start : block.end], line_before(source, block.start)
     if block.name == "Title" or _SHOWS_NO_MARKUP.search(before):
         return [Patch(block.start, block.start, f"{text} / ")]
     if block.name not in ("Paragraph", "Heading"):
@@ -28,4 +28,4 @@ def source_copy(source: str, block: Block, before: str, newline: str) -> list[Pa
     whole = source[block.start : block.outer[1]].rstrip()
     own_id = re.compile(r"[^\r\n]*").match(source, block.end)
     patches = [Patch(block.start, block.start, whole + gap + re.sub("<a .*", "", opening))]
-    return [*patches, Patch(*own_id.span(), "")] if own_id and block.named else patches
+    return [*patches, Patch(*own_id.span(), "")] if own_id and block.listed else patches

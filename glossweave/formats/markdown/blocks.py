@@ -10,21 +10,23 @@ from typing import NamedTuple
 from glossweave.errors import InputError
 from glossweave.formats.base import MAX_NESTING
 from glossweave.formats.html import fragment_slots, fragment_structure, opens_prose
+from glossweave.formats.html.vocabulary import VOID
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.escaping import escape_in_html
 from glossweave.formats.markdown.events import Event, Parsed
 from glossweave.formats.markdown.inlines import INLINE_EVENTS, Tokenizer
 from glossweave.formats.markdown.masking import mask
-from glossweave.formats.markdown.sentences import read_sentence, split_at_blocks
+from glossweave.formats.markdown.sentences import nested_slots, read_sentence, split_at_blocks
 from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.splice import Code, Lines, Slot, Span, Writer
-from glossweave.formats.wrap import display_width
+from glossweave.formats.markdown.wrapping import wrapped_as
 
 _KINDS = {"Heading": "heading", "Title": "heading", "TableCell": "cell", "Item": "item"}
 _KEPT_ANCHOR = re.compile(r'<a id="[^"]*"></a>')
-_NARROWEST = 40
+_NAMES_ID = re.compile(r"[{:\s]#")
+_START_TAG = re.compile(r"<([a-zA-Z][\w-]*+)[^<>]*+(?<!/)>")
 
 
 class Block(NamedTuple):
@@ -36,7 +38,8 @@ class Block(NamedTuple):
     slot: Slot | None
     outer: Span = (0, 0)  # the whole of a heading
     title: str = ""  # a heading's text, as its anchor is made from it
-    named: bool = False  # whether a heading has an id of its own
+    listed: bool = False  # whether an attribute list follows the heading
+    named: bool = False  # whether that gives it an id
 
 
 class BlockReader:
@@ -55,6 +58,8 @@ class BlockReader:
         self._definitions = sorted(self._parsed.definitions(), reverse=True)
         self._open: list[Event] = []
         self._after_gap = False
+        self._kept_until = 0
+        self._never_closed: set[str] = set()
         events = list(self._parsed.events())
         self._html = self._html_view(events)
         for is_inline, group in groupby(events, self._is_inline):
@@ -93,7 +98,8 @@ class BlockReader:
         for start, end in self.masked.tags.get(event.start, ()):
             tag = self._tokenizer.tag(start, end)
             self.structure.append(tag.name)
-            self.slots += [slot for read in tag.nested for slot in read()]
+            self._keep_open_element(start, end)
+            self.slots += nested_slots([tag])
         self._after_gap |= self.source.startswith(("$$", "\\", "{*", "{{#"), event.start)
 
     def _read_definitions(self, before: int) -> None:
@@ -126,7 +132,11 @@ class BlockReader:
 
     def _read_html(self, start: int, end: int) -> None:
         self.markup.append((start, end))
-        self.structure.append(fragment_structure(self._html, start, end))
+        self.structure.append(fragment_structure(self.source, start, end))
+        if end <= self._kept_until:
+            return
+        start = max(start, self._kept_until)
+        self._keep_open_element(start, end)
         cuts = [start, end]
         # Such a tag opens a block only while it is alone on its line.
         first = re.compile(r"\s*(</?([a-zA-Z][\w-]*)[^\r\n]*>)[ \t]*[\r\n]").match(self._html, start, end)
@@ -137,20 +147,35 @@ class BlockReader:
             self.slots += slots
             self.blocks += [Block("Part", s.start, s.end, s) for s in slots if s.segment.kind != "alt"]
 
+    def _keep_open_element(self, start: int, end: int) -> None:
+        """A blank line ends an HTML block, but not a `<pre>` or an element marked `translate="no"`."""
+        position = start
+        while tag := _START_TAG.search(self.source, position, end):
+            position = tag.end()
+            if tag[1] in VOID or tag[1] in self._never_closed or opens_prose(self.source, *tag.span()):
+                continue
+            closer = self.source.find(f"</{tag[1]}>", position)
+            if closer < 0:
+                self._never_closed.add(tag[1])
+            position = max(position, closer)
+        if position > end:
+            self._kept_until = position
+
     def _read_inline(self, events: Sequence[Event]) -> None:
         block = self._open[-1]
-        if block.name in ("CodeBlock", "HtmlBlock"):
-            self.structure.append("".join(event.data for event in events))
+        if block.name in ("CodeBlock", "HtmlBlock") or events[0].start < self._kept_until:
+            self.structure.append([event.data for event in events])
             return
         self._read_definitions(events[0].start)
         tokens = self._tokenizer.tokens(events)
         self.markup += [(t.start, t.end) for t in tokens if t.role is not Role.TEXT and t.kind != "code"]
-        named = False
+        own_id = None
         if block.name == "Heading":
             while len(tokens) > 2 and _KEPT_ANCHOR.fullmatch(self.source, tokens[0].start, tokens[1].end):
                 del tokens[:2]
-            if named := tokens[-1].kind == "attributes" or tokens[-1].name.startswith("{/* #"):
-                tokens.pop()
+            if tokens[-1].kind == "attributes" or tokens[-1].name.startswith("{/* #"):
+                own_id = tokens.pop()
+        named = bool(own_id and _NAMES_ID.search(self.source, own_id.start, own_id.end))
         self.structure.append(sorted(token.name for token in tokens if token.name[:1] not in "/"))
         runs = [run for run in split_at_blocks(tokens) if run]
         in_item = block.name == "Paragraph" and len(self._open) > 1 and self._open[-2].name == "Item"
@@ -169,9 +194,12 @@ class BlockReader:
             if len(runs) == 1 and not any(token.kind == "unpaired" for token in run):
                 end = run[0].start + len(self.source[run[0].start : run[-1].end].rstrip())
                 title = "".join(map(self._shown, run)) if block.name == "Heading" else ""
-                self.blocks.append(Block(block.name, run[0].start, end, slot, block[3:], title, named))
+                self.blocks.append(
+                    Block(block.name, run[0].start, end, slot, block[3:], title, bool(own_id), named)
+                )
             elif slot:
                 self.blocks.append(Block("Part", slot.start, slot.end, slot))
+        self.slots += nested_slots([own_id] if own_id else [])
 
     def _shown(self, token: Token) -> str:
         if token.role is Role.TEXT:
@@ -191,25 +219,10 @@ class BlockReader:
             underlined = (
                 self.source[block.start] != "#" or "\n" in self.source[block.start : block.end].rstrip()
             )
-            return replace(self._place, heading=not underlined, starts_line=underlined)
-        place = replace(self._place, starts_line=True)
-        wrap = next((token for token in tokens if token.kind == "wrap"), None)
-        if wrap is None:
-            return place
-        before = self.lines_before(tokens[0].start)
-        rows = (before + self.source[tokens[0].start : tokens[-1].end]).splitlines()
-        # A line may run over for the sake of a long address, which says nothing about the width.
-        widths = [
-            display_width(row.rstrip()) for row in rows if not re.search(r"\S{40}", row) or not row.isascii()
-        ]
-        prefix = re.split(r"[\r\n]", self.source[wrap.start : wrap.end])[-1]
-        return replace(
-            place, width=max(_NARROWEST, *widths or [80]), column=display_width(before), prefix=prefix
-        )
-
-    def lines_before(self, position: int) -> str:
-        """What stands before this place on its line."""
-        return re.split(r"[\r\n]", self.source[max(0, position - 1000) : position])[-1]
+            return replace(
+                self._place, heading=not underlined, starts_line=underlined, reserved="|" * underlined
+            )
+        return wrapped_as(self.source, tokens, replace(self._place, starts_line=True))
 
     def _read_alt(self, tokens: list[Token], closer: Token) -> list[Slot]:
         place = replace(self._place, in_link=True, reserved="|" * (self._open[-1].name == "TableCell"))

@@ -3,12 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 import pyromark
+import regex
 
 from glossweave.formats.markdown.events import OPTIONS
+from glossweave.formats.markdown.syntax import PUNCTUATION
 from glossweave.formats.markdown.tokens import Role, Token
 from glossweave.formats.splice import Code
 
 _ROUNDS = 4
+_SEPARATES = regex.compile(rf"\s|\p{{P}}|{PUNCTUATION}|$")
+_LETTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
 
 
 def keep_emphasis(parts: Sequence[str | Code], tokens: Mapping[str, Token]) -> list[str | Code]:
@@ -50,11 +54,24 @@ def _failed(
         for event, span in pyromark.events_with_range(line.decode(), options=OPTIONS)
         if isinstance(event, dict) and event.get("Start") in ("Emphasis", "Strong", "Strikethrough")
     }
-    return {
-        mark
-        for mark in pairs
-        if (starts[mark], starts[f"/{mark}"] + len(spelling[mark]), tokens[mark].name) not in found
-    }
+    failed = set()
+    for mark in pairs:
+        size, start, close = len(spelling[mark]), starts[mark], starts[f"/{mark}"]
+        sides = _around(line, start, start + size), _around(line, close, close + size)[::-1]
+        everywhere = all(_works_everywhere(spelling[mark], *side) for side in sides)
+        if (start, close + size, tokens[mark].name) not in found or not everywhere:
+            failed.add(mark)
+    return failed
+
+
+def _around(line: bytearray, start: int, end: int) -> tuple[str, str]:
+    before, after = line[max(0, start - 4) : start], line[end : end + 4]
+    return before.decode(errors="ignore")[-1:], after.decode(errors="ignore")[:1]
+
+
+def _works_everywhere(delimiter: str, outside: str, inside: str) -> bool:
+    """Parsers disagree about tildes, and about whether a symbol such as an emoji is punctuation."""
+    return bool(_SEPARATES.match(outside)) or ("_" not in delimiter and bool(_LETTER.match(inside)))
 
 
 def _stand_in(markup: str, token: Token | None) -> str:

@@ -9,22 +9,27 @@ from glossweave.formats.markdown.tokens import Place
 from glossweave.formats.splice import Code
 
 _ANYWHERE = re.compile(
-    r"\\(?![^\W_])|[`{]|(?<![ ])\*|\*(?![ ])|<(?![ ])|&(?=#?\w+;)|(?<=\])[(:]|[!^](?=\[)|(?<=[{%#*])\}|(?<=\})\}"
+    r"\\(?![^\W_])|[`{]|(?<![ ])\*|\*(?![ ])|<(?![ ])|&(?=#?\w+;)|(?<=\])[(:]"
+    r"|[!^](?=\[)|(?<=\[)\^|(?<=[{%#*])\}|(?<=\})\}"
 )
-_UNDERSCORES = re.compile(r"(?<![^\W_])_+|(?<!_)_++(?![^\W_])")
+_UNDERSCORES = re.compile(r"(?<!\w)_++|(?<!_)_++(?!\w)")
 _PLAIN_BRACKETS = re.compile(r"(?<![\[\]])\[(?![\^!]|[ xX]\]|TOC\])([^\[\]\\\n]*+)\](?![\[\](:{])")
 _BLOCK_MARKER = (
     r"[>|]|#++(?!\S)|[-+](?!\S)|[-=:](?=[-=:| ]|$)|!!!|\?\?\?|///|<<<|-+8<|~~~|\*(?=[ ]|$)"
     r"|\d{1,9}(?P<dot>[.)])(?!\S)|(?:import|export)(?!\S)"
 )
-_LINE_START = re.compile(rf"(?:\A|\n[ \t>]*+)(?P<first>)(?:{_BLOCK_MARKER})")
+_LINE_START = re.compile(_BLOCK_MARKER)
+_HARD_BREAK = re.compile(r"[\r\n][ \t>]*$")
 _OPENS_BLOCK = re.compile(rf"{_BLOCK_MARKER}|[<{{]|\$\$|\\\[|\\begin|```|\*\[|[*_]++$|\[[!\[]")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _MAKES_ADDRESS = re.compile(r"(?i):(?=//)|(?<=mailto):|(?<=www)\.|(?<=[\w.%+-])@(?=[\w-]+\.\w)")
-_IN_HTML = re.compile(r"[`{|\\]|\$(?![\d ]|$)|~(?=~~)|^(?:[:/?!=](?=[:/?!=]{2})|i(?=mport )|e(?=xport ))")
+_IN_HTML = re.compile(
+    r"[`{}|\\]|\$(?![\d ]|$)|~(?=~~)|^(?:[:/?!=](?=[:/?!=]{2})|\*(?=\[)|\[(?=TOC|\[|!)|i(?=mport )|e(?=xport ))"
+)
 _MAY_CLOSE_MATHS = re.compile(r"(?<=\S)\$(?!\d)|\\")
 # Every Markdown takes a backslash before these. `\(` and `\]` are missing because they delimit maths.
 _TAKES_BACKSLASH = frozenset("\\`*_{}[)>#+-.!|~$")
+WORD_JOINER, ZERO_WIDTH_SPACE = "\u2060", "\u200b"
 _NAMED = {"<": "&lt;", "&": "&amp;", '"': "&quot;"}
 
 
@@ -47,22 +52,29 @@ def escape(parts: Sequence[str | Code], place: Place, in_link: Sequence[bool]) -
     line = place.before + "".join(texts) + place.after
     unsafe = set(_unsafe(line, place))
     escaped: list[str | Code] = []
-    start = len(place.before)
+    start, starts_line = len(place.before), place.starts_line and not place.before
     for part, text, linked in zip(parts, texts, in_link, strict=True):
         end = start + len(text)
         if isinstance(part, str):
             unsafe.update(_unsafe_in_prose(line, start, end, place, linked))
+            if starts_line and (marker := _LINE_START.match(line, start)):
+                unsafe.add(marker.start("dot") if marker["dot"] else start)
             characters = list(part)
             for index in filter(unsafe.__contains__, range(start, end)):
-                characters[index - start] = _escaped(line, index)
+                characters[index - start] = _escaped(line, index, place)
             part = "".join(characters)
         escaped.append(part)
-        start = end
+        start, starts_line = end, bool(_HARD_BREAK.search(text))
     return escaped
 
 
-def _escaped(line: str, index: int) -> str:
+def _escaped(line: str, index: int, place: Place) -> str:
     character = line[index]
+    if _MAKES_ADDRESS.match(line, index):
+        # GFM finds addresses after undoing escapes. Only an invisible word joiner keeps them text.
+        return entity(WORD_JOINER) + character
+    if character == "|" and place.starts_line:
+        return entity(character)
     # A template engine reads `\{%` as a tag, and MathJax reads `\[ ` as the start of a formula.
     if character not in _TAKES_BACKSLASH or line[index : index + 2] in ("{{", "{%", "{#", "[ "):
         return entity(character)
@@ -71,14 +83,12 @@ def _escaped(line: str, index: int) -> str:
 
 def _unsafe(line: str, place: Place) -> Iterator[int]:
     yield from (found.start() for found in _ANYWHERE.finditer(line))
+    yield from (found.start() for found in _MAKES_ADDRESS.finditer(line))
     signs = place.reserved + "~" * (line.count("~") > 1)
     if line.count("$") > 1 and _MAY_CLOSE_MATHS.search(line, line.index("$") + 1):
         signs += "$"
     if signs:
         yield from (found.start() for found in re.finditer(f"[{re.escape(signs)}]", line))
-    for found in _LINE_START.finditer(line):
-        if place.starts_line or found.start("first"):
-            yield found.start("dot" if found["dot"] else "first")
     if place.heading and (hashes := _CLOSING_HASHES.search(line)):
         yield hashes.start()
 
@@ -99,4 +109,3 @@ def _unsafe_in_prose(line: str, start: int, end: int, place: Place, in_link: boo
     for found in re.finditer(r":(?=[a-z+-])|\+(?=\+)", text):
         if syntax.INLINE.match(text, found.start()):
             yield start + found.start()
-    yield from (start + found.start() for found in _MAKES_ADDRESS.finditer(text))

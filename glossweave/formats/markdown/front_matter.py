@@ -22,7 +22,8 @@ _YAML = re.compile(
 _TOML = re.compile(r"\s*?^\+\+\+[ \t]*+\r?\n((?:.*\n)*?)\+\+\+[ \t\r]*+$", re.M)
 _TOML_STRING = r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|' r"'''[\s\S]*?'{3,5}|" r'"(?:[^"\\\n]|\\.)*+"|' r"'[^'\n]*+'"
 _TOML_TOKEN = re.compile(
-    rf"^[ \t]*+\[\[?(?P<table>[\w.\- ]++)\]|^[ \t]*+(?P<key>[\w.\-\"']++)[ \t]*+=[ \t]*+(?P<value>{_TOML_STRING})"
+    rf"^[ \t]*+\[\[?(?P<table>[\w.\- ]++)\]"
+    rf"|^[ \t]*+(?P<key>[\w.\-\"']++)[ \t]*+=[ \t]*+(?P<value>{_TOML_STRING})"
     rf"|{_TOML_STRING}|#.*",
     re.M,
 )

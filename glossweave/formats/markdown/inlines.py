@@ -12,6 +12,7 @@ from glossweave.formats.base import MAX_NESTING
 from glossweave.formats.html import opens_prose
 from glossweave.formats.html.vocabulary import VOID
 from glossweave.formats.markdown import syntax
+from glossweave.formats.markdown.escaping import WORD_JOINER, ZERO_WIDTH_SPACE
 from glossweave.formats.markdown.events import Event
 from glossweave.formats.markdown.masking import Mask
 from glossweave.formats.markdown.strings import Strings
@@ -87,6 +88,8 @@ class Tokenizer:
             and "&" + event.data[1:] != self.source[start:end]
             and (html.unescape(self.source[start:end]) == event.data or len(event.data) < 3 < end - start)
         ):
+            if event.data in (WORD_JOINER, ZERO_WIDTH_SPACE):  # as the writer adds them
+                event = event._replace(data="")
             shown = not _CONTROL.search(event.data)
             yield Token(
                 Role.TEXT if shown else Role.ATOM, start, end, "escape", event.data if shown else None
@@ -111,6 +114,8 @@ class Tokenizer:
             return self.tag(mask.start, mask.end)
         token = self._atom(mask.start, mask.end, mask.kind)
         token.loose = mask.kind == "attributes" or token.name.startswith(("{/*", "{#"))
+        if mask.kind == "attributes":
+            token.nested.append(partial(self.strings.attribute_list, mask.start, mask.end))
         if mask.kind in ("URL", "attributes", "emoji", "keys", "wiki"):
             token.name = ""  # harmless if a new neighbour makes it something else
         return token
@@ -236,6 +241,7 @@ class Tokenizer:
         for token in tokens:
             if token.kind == "attributes" and glued and glued[-1].kind in ("link", "image", "code", "emoji"):
                 glued[-1].end = token.end
+                glued[-1].nested += token.nested
             else:
                 glued.append(token)
         return glued

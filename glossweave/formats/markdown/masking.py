@@ -1,7 +1,7 @@
 """Turns any dialect into CommonMark that has the same prose in the same places.
 
-Inline syntax becomes filler. A line that opens or closes a block becomes a heading, with its title as the text,
-and one whose body is indented becomes a list item too. Indentation that means nothing in MDX is cut out.
+Inline syntax becomes filler. A line that opens or closes a block becomes a heading whose text is its title,
+and a list item too if its body is indented. Indentation that means nothing in MDX is cut out.
 """
 
 import re

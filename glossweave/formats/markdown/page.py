@@ -44,8 +44,7 @@ class Page:
         patches: list[Patch] = []
         if bilingual:
             for block in changed:
-                before = self._reader.lines_before(block.start)
-                patches += source_copy(self.source, block, before, self._reader.newline)
+                patches += source_copy(self.source, block, self._reader.newline)
         else:
             wanted = {*fragments, *(fragment for path, fragment in self.links if not path)} - self._ids
             headings = [block for block in blocks if block.name == "Heading" and not block.named]

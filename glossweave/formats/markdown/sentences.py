@@ -23,11 +23,17 @@ def split_at_blocks(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     run: list[Token] = []
     for token, depth in zip(tokens, _depths(tokens), strict=True):
         if token.kind == "block" and not depth:
-            yield from (run, [token])
+            yield from (_solid(run), [token])
             run = []
         else:
             run.append(token)
-    yield run
+    yield _solid(run)
+
+
+def _solid(tokens: list[Token]) -> list[Token]:
+    """Without line ends at the edges."""
+    kept = [index for index, token in enumerate(tokens) if token.kind != "wrap"]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []
 
 
 def read_sentence(
@@ -40,7 +46,7 @@ def read_sentence(
     number, known = layouts.next()
     first, last = _edges([tokens[index] for index in solid], known)
     if first >= last:
-        return None, _nested(tokens)
+        return None, nested_slots(tokens)
     start, end = solid[first], solid[last - 1] + 1
     sentence = _stripped(tokens[start:end])
     if known:  # only the source's paths were placeholders
@@ -49,7 +55,7 @@ def read_sentence(
     inline, by_mark = _collect(source, sentence)
     text = markup.join(inline.parts)
     if not (known or markup.has_words(text)):
-        return None, _nested(tokens)
+        return None, nested_slots(tokens)
     place = replace(
         place,
         before=source[tokens[solid[0]].start : sentence[0].start] if first else "",
@@ -61,11 +67,14 @@ def read_sentence(
     how = layout(number, Cut(first, len(solid) - last, verbatim))
     segment = Segment(_SPACES.sub(" ", text), codes=codes, layout=how, **details)
     slot = Slot(sentence[0].start, sentence[-1].end, segment, MarkdownWriter(place, by_mark), inline.spans)
-    before, inside = _nested(tokens[:start]), _nested(sorted(sentence, key=lambda token: token.order))
-    return slot, [*before, slot, *inside, *_nested(tokens[end:])]
+    before, inside = (
+        nested_slots(tokens[:start]),
+        nested_slots(sorted(sentence, key=lambda token: token.order)),
+    )
+    return slot, [*before, slot, *inside, *nested_slots(tokens[end:])]
 
 
-def _nested(tokens: Sequence[Token]) -> list[Slot]:
+def nested_slots(tokens: Sequence[Token]) -> list[Slot]:
     return [slot for token in tokens for read in token.nested for slot in read()]
 
 
@@ -138,7 +147,7 @@ def _collect(source: str, tokens: Sequence[Token]) -> tuple[Inline, dict[str, To
         if token.kind == "wrap":
             inline.text(joint(_prose(tokens[index - 1]), _prose(tokens[index + 1])))
         elif token.role is Role.TEXT:
-            inline.text("" if token.text == "\u200b" and token.kind == "escape" else token.text or "")
+            inline.text(token.text or "")
         elif token.role is Role.ATOM:
             by_mark[inline.standalone(token.start, token.end, token.text)] = token
         else:

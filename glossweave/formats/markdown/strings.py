@@ -19,7 +19,8 @@ _VISIBLE_ON_COMPONENTS = _VISIBLE | {
 }
 _ESCAPE = re.compile(rf"\\({syntax.PUNCTUATION})|&#?\w+;")
 _QUOTE_MARKS = re.compile(r"(?<=[\r\n])[ \t>]+")
-_CODE = re.compile(rf"`[^`]+`|{syntax.TEMPLATE}")
+_CODE = re.compile(rf"`[^`]+`|<script\b[^<]*</script>|{syntax.TEMPLATE}")
+_LISTED = re.compile(r"""(?<![\w-])(?:title|alt|data-toc-label)=(["'])(.*?)\1""")
 
 
 class Strings:
@@ -50,17 +51,22 @@ class Strings:
         tag = self._script.tag(start) if component or "={" in self._source[start:end] else None
         if tag is None:
             return attribute_slots(self._source, start, end, self._lines, escape_in_html, self._layouts)
-        slots = []
-        for name, (first, last) in tag.strings:
-            if name in (_VISIBLE_ON_COMPONENTS if component else _VISIBLE):
-                quote = self._source[last]
-                slots += self._slot(
-                    first,
-                    last,
-                    html.unescape,
-                    lambda text, quote=quote: escape_text(text).replace(quote, entity(quote)),  # type: ignore[misc]
-                )
-        return slots
+        visible = _VISIBLE_ON_COMPONENTS if component else _VISIBLE
+        return [slot for name, span in tag.strings if name in visible for slot in self._value(*span)]
+
+    def attribute_list(self, start: int, end: int) -> list[Slot]:
+        """As in `{ .button title="Send it" }`."""
+        return [
+            slot
+            for found in _LISTED.finditer(self._source, start, end)
+            for slot in self._value(*found.span(2))
+        ]
+
+    def _value(self, start: int, end: int) -> list[Slot]:
+        quote = self._source[end]
+        return self._slot(
+            start, end, html.unescape, lambda text: escape_text(text).replace(quote, entity(quote))
+        )
 
     def _slot(
         self, start: int, end: int, read: Callable[[str], str], escape: Callable[[str], str]

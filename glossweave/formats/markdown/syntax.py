@@ -2,6 +2,8 @@
 
 import re
 
+from glossweave.formats.html.vocabulary import BLOCKS, names
+
 PUNCTUATION = r"[!-/:-@\[-`{-~]"
 ATTRIBUTE_LIST = r"""\{:?[ \t]*+(?:[#.][\w-]|[\w-]++=["'\w])[^{}\n]*+(?<!#)\}"""
 TEMPLATE = (
@@ -42,10 +44,6 @@ MODULE_CODE = re.compile(
     r"|export\s+(?:(?:const|let|var)\s+[\w$]+\s*=|(?:default\s+|async\s+)*function\b[\s\w$]*\(|\{)"
 )
 
-BLOCK_TAGS = frozenset(
-    """address article aside base basefont blockquote body caption center col colgroup dd details dialog dir
-    div dl dt fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head header hr html iframe
-    legend li link main menu menuitem nav noframes ol optgroup option p param search section summary table tbody
-    td tfoot th thead title tr track ul""".split()  # noqa: SIM905
-)
+# The tags that start an HTML block in CommonMark.
+BLOCK_TAGS = BLOCKS - {"text", "desc", "pre"} | names("base basefont iframe link menuitem param track")
 TAG_NAME = re.compile(r"<(/?)([\w.:-]*)")

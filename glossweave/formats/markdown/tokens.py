@@ -30,7 +30,7 @@ class Token:
 
     @property
     def blank(self) -> bool:
-        return self.role is Role.TEXT and not (self.text or "").strip("\u200b").strip()
+        return self.role is Role.TEXT and not (self.text or "").strip()
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Place:
     before: str = ""  # markup at the edges, which the translator does not see
     after: str = ""
     width: int = 0  # of a hard-wrapped paragraph
+    by_sentence: bool = False  # its lines end where its sentences do
     column: int = 0
     prefix: str = ""
     newline: str = "\n"

@@ -7,13 +7,13 @@ from itertools import groupby, pairwise
 
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.emphasis import keep_emphasis
-from glossweave.formats.markdown.escaping import escape, may_start_line
+from glossweave.formats.markdown.escaping import ZERO_WIDTH_SPACE, entity, escape
 from glossweave.formats.markdown.events import label_key
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.prose import unnested
 from glossweave.formats.splice import Code
 from glossweave.formats.verbatim import set_apart
-from glossweave.formats.wrap import wrap
+from glossweave.formats.markdown.wrapping import lay_out
 
 Parts = list[str | Code]
 
@@ -34,23 +34,11 @@ class MarkdownWriter:
         links = {mark for mark, token in self.tokens.items() if token.kind in ("link", "footnote")}
         parts = self._tidy_spaces(unnested(translation, links, links))
         parts = self._spell_labels(self._mend_lines(self._keep_apart(parts)))
-        in_link, inside = [], self.place.in_link
+        in_link, inside = [], False
         for part in parts:
             inside ^= self._is(part, "link") and not self._has_role(part, Role.ATOM)
-            in_link.append(inside)
-        parts = keep_emphasis(escape(parts, self.place, in_link), self.tokens)
-        if not self.place.width:
-            return "".join(map(_text, parts))
-        place = self.place
-        return wrap(
-            parts,
-            place.width,
-            column=place.column,
-            prefix=place.prefix,
-            newline=place.newline,
-            may_start=may_start_line,
-            only_at_spaces=True,
-        )
+            in_link.append(inside or self.place.in_link)
+        return lay_out(keep_emphasis(escape(parts, self.place, in_link), self.tokens), self.place)
 
     def _token(self, part: str | Code) -> Token | None:
         return None if isinstance(part, str) else self.tokens.get(part.mark)
@@ -126,7 +114,7 @@ class MarkdownWriter:
                 starts_line = has_prose[index - 1] and has_prose[index]
                 mended.append(breaks[index - 1] if starts_line else Code(breaks[index - 1].mark, LINE_BREAK))
             if starts_line and line and isinstance(line[0], Code) and _STARTS_BLOCK.match(line[0].markup):
-                mended.append(Code("", "&#8203;"))
+                mended.append(Code("", entity(ZERO_WIDTH_SPACE)))
             mended += line
         return mended
 
@@ -153,7 +141,8 @@ def _text(part: str | Code) -> str:
 def _merged(parts: Sequence[str | Code]) -> Parts:
     merged: Parts = []
     for is_prose, group in groupby(filter(None, parts), lambda part: isinstance(part, str)):
-        merged += ["".join(map(_text, group))] if is_prose else group
+        run = list(group)
+        merged += ["".join(map(_text, run))] if is_prose else run
     return merged
 
 
