@@ -51,7 +51,7 @@ def carried(terms, sources, translations):
             due += mentions
             exact += min(mentions, translation.lower().count(term.target.lower()))
             inflected += min(mentions, without_umlauts(translation).count(without_umlauts(stem)))
-    return f"of {due} mentions {exact / due:.1%} exact and {inflected / due:.1%} by stem"
+    return f"of {due} mentions {exact} exact ({exact / due:.1%}), {inflected} by stem ({inflected / due:.1%})"
 
 
 def without_umlauts(text):

@@ -22,6 +22,8 @@ _TRAILING = regex.compile(
     r"(?r)(?:\s|[—–]|--+|(?<=[.,;:!?…—])(?:['’]|<x\d+/>)|(?<=\s)(?:[\p{S}\p{M}\u200d--[<>%]]|&lt;)+|[\p{So}\ufe0f])*",
     regex.V1,
 )
+_FIRST_TAG = regex.compile(r"[^\w<]*<(x\d+)/>")
+_LAST_TAG = regex.compile(r"(?r)<(x\d+)/>[^\w<>]*")
 _WRAPPED = regex.compile(
     rf"(?|(<(?P<mark>g\d+)>)(.*)(</(?P=mark)>{_STOP})|(\()()([^()]*)(\){_STOP})|(')()((?:[^']|\b'\b)*)('{_STOP}))"
 )
@@ -90,7 +92,7 @@ def _phrases_of(pieces: Iterable[str], cue_breaks: frozenset[str]) -> Layout:
         elif len(smaller := _smaller(text)) > 1:
             waiting += [(piece, True) for piece in reversed(smaller)]
         else:
-            layout.append(Phrase(text, cue_breaks))
+            layout.append(Phrase(text, cue_breaks.intersection(markup.marks(text))))
     return layout
 
 
@@ -104,9 +106,10 @@ def _peel(text: str, cue_breaks: frozenset[str]) -> tuple[str, str, str]:
     end = _TRAILING.match(text, start).start()  # type: ignore[union-attr]
     if start or end < len(text):
         return text[:start], text[start:end], text[end:]
-    for mark in cue_breaks:
-        if (tag := f"<{mark}/>") in (text[: len(tag)], text[-len(tag) :]):
-            return text.partition(tag)
+    if (first := _FIRST_TAG.match(text)) and first[1] in cue_breaks:
+        return first[0], text[first.end() :], ""
+    if (last := _LAST_TAG.match(text)) and last[1] in cue_breaks:
+        return "", text[: last.start()], last[0]
     if quotes := [quote.start() for quote in re.finditer(QUOTE, text)]:
         at_start, at_end = quotes[0] == 0, bool(re.fullmatch(_STOP, text[quotes[-1] + 1 :]))
         # Quotes in between must have their partners there: `“Call it “X” then`.

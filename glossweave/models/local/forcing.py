@@ -16,6 +16,7 @@ class _Place(NamedTuple):
     start: int
     end: int
     term: Term
+    plural: bool
 
 
 def lacking(record: TermRecord, source: str, draft: str) -> set[Term]:
@@ -24,8 +25,12 @@ def lacking(record: TermRecord, source: str, draft: str) -> set[Term]:
 
 
 def hinted(record: TermRecord, source: str, terms: Collection[Term]) -> str:
-    """With the renderings in the English. The model mostly keeps them, and fits the article to them."""
-    return _replaced(record, source, terms, markup.escape)
+    """With the renderings in the English. The model mostly keeps them, and inflects them."""
+
+    def inflected(rendering: str, plural: bool) -> str:
+        return markup.escape(rendering) + "s" * (plural and not rendering.endswith("s"))
+
+    return _replaced(record, source, terms, inflected)
 
 
 def forced(record: TermRecord, source: str, terms: Collection[Term]) -> tuple[str, dict[str, str]]:
@@ -33,7 +38,7 @@ def forced(record: TermRecord, source: str, terms: Collection[Term]) -> tuple[st
     numbers = unused_numbers(source)
     renderings: dict[str, str] = {}
 
-    def placeholder(rendering: str) -> str:
+    def placeholder(rendering: str, _plural: bool) -> str:
         tag = str(markup.Placeholder(f"x{next(numbers)}"))
         renderings[tag] = markup.escape(rendering)
         return tag
@@ -41,12 +46,14 @@ def forced(record: TermRecord, source: str, terms: Collection[Term]) -> tuple[st
     return _replaced(record, source, terms, placeholder), renderings
 
 
-def _replaced(record: TermRecord, source: str, terms: Collection[Term], write: Callable[[str], str]) -> str:
+def _replaced(
+    record: TermRecord, source: str, terms: Collection[Term], write: Callable[[str, bool], str]
+) -> str:
     pieces, position = [], 0
-    for start, end, term in _places(record, source):
+    for start, end, term, plural in _places(record, source):
         if term in terms:
             capital = source[start].isupper() and term.source[0].islower() and term.source != term.target
-            rendering = write(term.target[0].upper() + term.target[1:] if capital else term.target)
+            rendering = write(term.target[0].upper() + term.target[1:] if capital else term.target, plural)
             # A pair that begins or ends within the term now takes in all of it.
             opening, closing = (
                 "".join(re.findall(tag, source[start:end])) for tag in (r"<g\d+>", r"</g\d+>")
@@ -76,4 +83,5 @@ def _places(record: TermRecord, source: str) -> Iterator[_Place]:
         if not mention.derived or words[mention.end - 1].lower().endswith("s"):
             signs = Words(mention.term.source).gaps  # .NET, Yahoo!
             start -= len(signs[0]) * source.endswith(signs[0], 0, start)
-            yield _Place(start, end + len(signs[-1]) * source.startswith(signs[-1], end), mention.term)
+            end += len(signs[-1]) * source.startswith(signs[-1], end)
+            yield _Place(start, end, mention.term, mention.derived)

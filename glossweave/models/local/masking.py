@@ -16,8 +16,10 @@ from glossweave.markup import Placeholder
 from glossweave.models.local.cutting import QUOTE, Phrase
 from glossweave.models.local.tags import filled
 
-_WORD_OR_SIGN = regex.compile(r"(?<!\S)[#@]\w+|\b\w{2,9}://\S*[\w/]|\w+|\s+|\X")
-_CODE = re.compile(r"(?i:X|ZQ)\d.*|[#@].+|.*://.*|.{40,}|.*[^\W_]_+[^\W_].*")
+# Handles, addresses, and inches, which the model turns into millimetres.
+_VERBATIM = r"""(?<!\S)[#@]\w+|\b\w{2,9}://\S*[\w/]|\d+"(?<!".*")"""
+_WORD_OR_SIGN = regex.compile(rf"{_VERBATIM}|\w+|\s+|\X")
+_CODE = regex.compile(rf"{_VERBATIM}|(?i:X|ZQ)\d.*|.{{40,}}|.*[^\W_]_+[^\W_].*")
 # A placeholder that touches a pair from outside, such as an icon or a comment, stays with it.
 _RIDERS = regex.compile(r"(?|(?<!\S)(?:<x\d+/>)+(<g\d+>)|(</g\d+>)(?:<x\d+/>)+)")
 _AFFIX = re.compile(r"\w{1,2}")
@@ -129,7 +131,7 @@ class Masked:
             answer = "".join(pieces)
         answer = re.sub(r"(?<=\w)(?=<g)", " ", answer)
         answer = re.sub(r"(</g\d+>)(?=\w)", r"\1 ", answer)
-        answer = re.sub(r"(?<=[(„‘/—–-]) (?=<g)|(?<=>) (?=[.,)])", "", answer)
+        answer = re.sub(r"(?:(?<=[(„‘])|(?<=\S[/+—–-])) (?=<g)|(?<=>) (?=[.,)])", "", answer)
         return re.sub(r"(<g\d+>) +| +(?=</g)", r"\1", answer)
 
 

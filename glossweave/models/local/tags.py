@@ -7,7 +7,8 @@ from itertools import count
 
 TAG = re.compile(r"<[^>]*>")
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile(r"(?<=\w)[\u00ad\u200b\u2060\ufeff]+")
+_SPEECH = re.compile(r"(?<!\w)[‘']((?:[^‘'’]|\b['’]\b){1,2000}[,.!?])['’](?!\w)")
 _EMPHASIS = re.compile(r"(?<![\w*])([_*])(?=\w\w|[AI]\1)([^_*<>]{1,200})(?<=[\w.,!?])\1(?![\w*])")
 
 
@@ -20,7 +21,7 @@ def filled(tagged: str, texts: Mapping[str, str]) -> str:
 
 
 def prepared(source: str) -> tuple[str, dict[str, str]]:
-    """With whole words, and with pairs for plain text's `_emphasis_`. `filled` turns those back."""
+    """With whole words, speech in double quotes, and pairs for `_emphasis_`, which `filled` turns back."""
     numbers, signs = unused_numbers(source), {}
 
     def pair(found: re.Match[str]) -> str:
@@ -29,6 +30,8 @@ def prepared(source: str) -> tuple[str, dict[str, str]]:
         return f"<{mark}>{found[2]}</{mark}>"
 
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", source))
+    if not re.search('["“”]', text):
+        text = _SPEECH.sub(r'"\1"', text)
     return _whole_words(_EMPHASIS.sub(pair, text)), signs
 
 

@@ -32,7 +32,7 @@ class Target:
 
     def punctuate(self, draft: str, source: str) -> str:
         """One style of quotation marks: the language's own, unless the source has straight ones."""
-        curly = any(quote in source for quote in "“”«»„")
+        curly = any(quote in source for quote in "“”«»„‘")
         opening, closing = self.quotes if curly else '""'
 
         def quote(found: re.Match[str]) -> str:
@@ -57,7 +57,8 @@ TARGETS = {
         },
         r"(?:Aber|Und|Oder|Denn|Doch|Auch|Als|Also|Da|Dass|Dann|Wenn|Weil|Während|Obwohl|Ob|So|Wie|Was|Wo|Allerdings"
         r"|Ich|Er|Es|Wir|Man|De[mnrs]|Die|Das|Dies\w*|[KMS]?[Ee]in(?:e[mnrs]?)?|I[mn]|A[mn]|Auf|Aus|Bei|Mit|Nach|Vo[mnr]"
-        r"|Zu[mr]?|Für|Um|Nicht|Nur|Sie(?= (?!\w+(?:en|nd)\b)))\b",
+        r"|Zu[mr]?|Für|Um|Nicht|Nur|Leider|Jedoch|Oft\w*|Daher|Deshalb|Hier|Dort|Nun|Jetzt|Sonst|Andernfalls"
+        r"|Sie(?= (?!\w+(?:en|nd)\b)))\b",
         (
             (r',(["“])(?= )', r"\1,"),
             (r"(\w</g\d+>|\w <x\d+/>) (?=(?:weil|dass|obwohl|sondern|wenn) )", r"\1, "),
@@ -74,6 +75,7 @@ TARGETS = {
             r"(?<!\w)⁇(?=a\b)": "Ç",
             r"(?<![^\s\[(«])⁇(?= [^⁇])": "À",
         },
+        punctuation=((r',(\u00a0»|")(?= )', r"\1,"),),
     ),
     "ro": Target(
         "Romanian",
