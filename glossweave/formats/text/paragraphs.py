@@ -136,7 +136,8 @@ def _continues(lines: Sequence[Line], end: _End, line: Line, width: int) -> bool
     if line.indent.count(">") != lines[0].indent.count(">"):
         return False
     # The first line may be indented or hang; after it, a new indent starts something new.
-    if line.indent != lines[-1].indent and (len(lines) > 1 or not end.open) and not end.runs_on:
+    hangs_or_slipped = end.open and (len(lines) == 1 or abs(len(line.indent) - len(lines[-1].indent)) == 1)
+    if line.indent != lines[-1].indent and not hangs_or_slipped and not end.runs_on:
         return len(lines) == 1 and end.reach > width
     mid_sentence = end.open and (line.body[0].islower() or len(lines) > 1)
     return end.fills(width) or (mid_sentence and 2 * end.reach > width)
