@@ -63,7 +63,7 @@ def _walk(source: str, first_line: int) -> Iterator[Node]:
     for event in yaml.parse(source, _LOADER):
         if isinstance(event, yaml.CollectionEndEvent):
             closed = levels.pop()
-            node = closed.node._replace(end=event.end_mark.index if closed.in_flow else node.end)
+            node = closed.node._replace(end=_span(source, event)[1] if closed.in_flow else node.end)
         elif isinstance(event, yaml.NodeEvent):
             node = _node(source, event, levels)
         else:

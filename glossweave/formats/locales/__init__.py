@@ -1,0 +1,5 @@
+"""An application's strings: JSON, YAML, PO and XLIFF.
+
+A file holds *entries*, each under a key. An entry holds one *message* (a value of the file), or one for each
+plural slot. A message has one *form*, or one for each branch of the choices inside it. A form is a segment.
+"""
