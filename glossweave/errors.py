@@ -15,3 +15,7 @@ class Stopped(GlossweaveError):
     """The job cannot go on for now (key, quota, budget, outage). Running it again resumes it."""
 
     exit_code = 4
+
+
+class Interrupted(Stopped):
+    exit_code = 130

@@ -16,6 +16,7 @@ class Segment:
     codes: Mapping[str, str] = field(default_factory=dict)
     # What the format needs to find this segment again in a translated file (see `ParseOptions.layout`).
     layout: str = ""
+    written: str = field(default="", compare=False)  # its span of the file, untouched
 
     # Locale files. Key and form together are unique in a file.
     key: str = ""

@@ -36,11 +36,16 @@ _CONVERT_TO = {
 }
 
 
-def get_format(name: str) -> Format:
+def canonical_format(name: str) -> str:
+    """An extension names its format too: md is markdown."""
     name = EXTENSIONS.get(f".{name.lower()}", name.lower())
     if name not in _FORMATS:
         raise InputError(f"unknown format {name!r}: choose from {', '.join(_FORMATS)}")
-    module, attribute, _ = _FORMATS[name]
+    return name
+
+
+def get_format(name: str) -> Format:
+    module, attribute, _ = _FORMATS[canonical_format(name)]
     found: Format = getattr(import_module(f"{__name__}.{module}"), attribute)
     return found
 

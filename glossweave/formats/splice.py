@@ -74,7 +74,7 @@ class Inline:
         if not markup.has_words(text):
             return None
         codes = {mark: self.source[slice(*span)] for mark, span in self.spans.items()}
-        return Slot(start, end, Segment(text, codes=codes, **details), write, self.spans)
+        return Slot(start, end, Segment(text, codes=codes, written=self.source[start:end], **details), write, self.spans)
 
     def _next(self, letter: str) -> str:
         self._count += 1

@@ -1,0 +1,3 @@
+from glossweave.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""The command line. A command parses, calls the library and prints, importing it only when it runs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from glossweave.cli import exchange, inspect, translate
+from glossweave.cli.console import say
+from glossweave.errors import GlossweaveError
+
+app = typer.Typer(
+    name="glossweave",
+    help="Translate whole documents with language models.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # its tracebacks can show variables, and a key with them
+)
+app.command("translate")(translate.translate)
+app.command("status")(inspect.status)
+app.command("terms")(exchange.terms)
+app.command("report")(inspect.report)
+app.command("export")(exchange.export)
+app.command("eval")(inspect.evaluate)
+app.command("clean")(exchange.clean)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("glossweave"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console that lacks a letter must not end a run
+    try:
+        app(arguments, prog_name="glossweave")
+    except GlossweaveError as error:
+        for line in str(error).splitlines():
+            say(f"error: {line}")
+        sys.exit(error.exit_code)

@@ -1,0 +1,81 @@
+"""Commands that take work out of the work folder: `terms`, `export` and `clean`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from glossweave.cli import options
+from glossweave.cli.console import count, say
+from glossweave.errors import InputError
+
+
+def terms(
+    paths: options.Paths = None,
+    to: options.To = None,
+    source_language: options.From = None,
+    file: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .json. Unset: terms.LANG.csv."),
+    ] = None,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    glossary: options.Glossary = None,
+    style: options.Style = None,
+    max_cost: options.MaxCost = None,
+    force: options.Force = False,
+    work_dir: options.WorkDir = None,
+    lock_file: options.LockFile = None,
+    settings: options.Set = None,
+) -> None:
+    """Write an editable glossary: the term record of translated files, or else the result of a pre-pass."""
+    project = options.project_from(locals())
+    from glossweave.cli.terminal import Terminal
+    from glossweave.languages import language
+    from glossweave.memory.glossary import glossary_bytes
+    from glossweave.project.files import require_exportable, write_export
+    from glossweave.project.terms import find_terms
+
+    if len(project.to) != 1:
+        raise InputError("a glossary is for one language: give one in --to")
+    source, target = (
+        language(project.source_language) if project.source_language else None,
+        language(project.to[0]),
+    )
+    file = file or Path(f"terms.{target.tag}.csv")
+    suffix = file.suffix or ".csv"
+    glossary_bytes([], suffix, source, target)  # a bad name is refused before anything is spent
+    require_exportable(file, force=force)
+    with Terminal() as terminal:
+        found = find_terms(project, terminal)
+    write_export(file, glossary_bytes(found, suffix, source, target), force=force)
+    say(f"wrote {file} ({count(len(found), 'term')}); edit it, and translate with --glossary {file}")
+
+
+def export(
+    file: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .tmx to write.")],
+    paths: options.Paths = None,
+    to: options.To = None,
+    source_language: options.From = None,
+    force: options.Force = False,
+    work_dir: options.WorkDir = None,
+    lock_file: options.LockFile = None,
+) -> None:
+    """Write the stored translations as a TMX translation memory."""
+    project = options.project_from(locals())
+    from glossweave.project.files import write_export
+    from glossweave.project.stored import export_tmx
+
+    data, pairs = export_tmx(project)
+    write_export(file, data, force=force)
+    say(f"wrote {file} ({count(pairs, 'pair')})")
+
+
+def clean(work_dir: options.WorkDir = None) -> None:
+    """Remove stored work. Translations and the lock file stay, so nothing finished is paid for again."""
+    project = options.project_from(locals())
+    from glossweave.project import stored
+
+    say(f"removed {stored.clean(project.folder) / 1e6:.1f} MB of stored work from {project.folder}")

@@ -1,0 +1,101 @@
+"""Commands that look at translations: `status`, `report` and `eval`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from glossweave.cli import options
+from glossweave.cli.console import printable, say
+
+
+def status(
+    paths: options.Paths = None,
+    to: options.To = None,
+    source_language: options.From = None,
+    output: options.Output = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    glossary: options.Glossary = None,
+    check: Annotated[bool, Option("--check", help="Exit with 3 unless all is current.")] = False,
+    work_dir: options.WorkDir = None,
+    lock_file: options.LockFile = None,
+    settings: options.Set = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show which translations are current, stale, missing or unfinished."""
+    project = options.project_from(locals())
+    from glossweave.cli.terminal import Terminal
+    from glossweave.project.status import project_status
+
+    statuses = project_status(project, Terminal())
+    current = all(one.state == "current" for one in statuses)
+    if as_json:
+        print(json.dumps({"current": current, "files": [one.model_dump() for one in statuses]}, indent=2))
+    else:
+        for one in statuses:
+            counts = one.model_dump(include={"current", "stale", "missing", "unfinished", "by_hand"})
+            details = [f"{number} {name.replace('_', ' ')}" for name, number in counts.items() if number]
+            remarks = ", ".join(filter(None, [*details, one.detail])) or "no text"
+            print(printable(f"{one.state:<10} {one.language:<5} {one.output}: {remarks}"))
+    raise Exit(3 if check and not current else 0)
+
+
+def report(
+    paths: options.Paths = None,
+    to: options.To = None,
+    page: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The page.")] = Path(
+        "glossweave-report.html"
+    ),
+    force: options.Force = False,
+    work_dir: options.WorkDir = None,
+    lock_file: options.LockFile = None,
+) -> None:
+    """Write one HTML page to review the stored translations side by side."""
+    project = options.project_from(locals())
+    from glossweave.project.files import write_export
+    from glossweave.project.stored import stored_jobs
+    from glossweave.report import is_review_page, review_page
+
+    write_export(page, review_page(stored_jobs(project)).encode(), force=force, is_ours=is_review_page)
+    say(f"wrote {page}")
+
+
+def evaluate(
+    source: Annotated[Path, Argument(help="The source file.")],
+    translation: Annotated[Path, Argument(help="Its translation by any tool, block for block.")],
+    reference: Annotated[
+        Path | None, Option(metavar="FILE", help="A trusted translation, for chrF and BLEU.")
+    ] = None,
+    glossary: Annotated[Path | None, Option(metavar="FILE", help="The terms that it should hold to.")] = None,
+    to: Annotated[str | None, Option(metavar="LANG", help="Its language. Unset: detected.")] = None,
+    source_language: options.From = None,
+    format: options.Format = None,
+    comet: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write the files that comet-score takes.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score a translation: gaps, failed checks, terms, name consistency, chrF and BLEU."""
+    from glossweave import scoring
+    from glossweave.cli.scores import describe
+    from glossweave.languages import language
+    from glossweave.memory.glossary import read_glossary
+
+    files = scoring.align(
+        source,
+        translation,
+        target=language(to) if to else None,
+        source_language=language(source_language) if source_language else None,
+        reference=reference,
+        format_name=format,
+    )
+    scores = scoring.score(files, read_glossary(glossary, files.source, files.target) if glossary else None)
+    print(
+        scores.model_dump_json(indent=2, ensure_ascii=True)
+        if as_json
+        else "\n".join(map(printable, describe(scores)))
+    )
+    for path in scoring.write_comet_files(files, comet) if comet else ():
+        say(f"wrote {path}")

@@ -1,0 +1,87 @@
+"""The closing summary of a run."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from glossweave.cli.console import count, dollars, say
+from glossweave.project.outcome import FileOutcome, LanguageOutcome, Outcome
+from glossweave.state.results import Spending
+
+_MOST_LISTED = 10  # of whatever is not a gap
+
+
+def summarise(outcome: Outcome, *, dry_run: bool, max_cost: float | None) -> None:
+    for language in outcome.languages:
+        for line in _language(language):
+            say(line)
+    for line in _files(outcome.files):
+        say(line)
+    usage = outcome.usage
+    if usage.calls or dry_run:
+        say(f"{'estimate: ' if dry_run else ''}{_spending(usage)}")
+        for step, spending in usage.steps.items() if len(usage.steps) > 1 else ():
+            say(f"  {step}: {_spending(spending)}")
+    if dry_run and usage.calls:
+        minutes, seconds = divmod(round(outcome.seconds), 60)
+        say(f"about {minutes} min {seconds} s, if the model writes 80 tokens a second")
+        if max_cost is not None and (usage.cost or 0) > max_cost:
+            say(f"that is more than the cap of {dollars(max_cost)}")
+    if gaps := sum(file.gaps for file in outcome.files):
+        say(f"incomplete: {count(gaps, 'segment')} kept the source text; the same command retries only those")
+    if outcome.stopped:
+        resumes = (
+            "" if "resumes" in outcome.stopped or outcome.exit_code == 3 else " (the same command resumes)"
+        )
+        say(f"stopped: {outcome.stopped}{resumes}")
+
+
+def _language(outcome: LanguageOutcome) -> Iterator[str]:
+    yield from (f"gap: {problem}" for problem in outcome.problems if problem.severity == "error")
+    yield from _some([f"warning: {problem}" for problem in outcome.problems if problem.severity == "warning"])
+    yield from _some(
+        [f'conflict: "{one.source}" stays "{one.kept}", not "{one.rival}"' for one in outcome.conflicts], 3
+    )
+    if mentions := outcome.term_mentions:
+        held = mentions - outcome.term_departures
+        share = held * 1000 // mentions / 10  # rounded down, so that 100% means all
+        yield f"{outcome.language}: terms hold in {held:,} of {count(mentions, 'mention')} ({share:g}%)"
+
+
+def _some(lines: Sequence[str], most: int = _MOST_LISTED) -> Iterator[str]:
+    yield from lines[:most]
+    if len(lines) > most:
+        yield f"  and {len(lines) - most:,} more, which --json and `glossweave report` list"
+
+
+def _files(files: Sequence[FileOutcome]) -> Iterator[str]:
+    yield from dict.fromkeys(f"error: {file.error}" for file in files if file.status == "failed")
+    sound = [file for file in files if file.status != "failed"]
+    if len(sound) > _MOST_LISTED:
+        statuses = ", ".join(
+            f"{number:,} {status}" for status, number in Counter(f.status for f in sound).items()
+        )
+        yield f"{count(len(sound), 'file')} ({statuses}): {_segments(sound)}"
+    else:
+        verbs = {"written": "wrote", "unchanged": "unchanged:", "planned": "would write"}
+        for file in sound:
+            name = "standard output" if file.output == "-" else file.output
+            yield f"{verbs[file.status]} {name} ({_segments([file])})"
+
+
+def _segments(files: Sequence[FileOutcome]) -> str:
+    total, reused, gaps = (
+        sum(getattr(file, name) for file in files) for name in ("segments", "reused", "gaps")
+    )
+    parts = [
+        count(total, "segment"),
+        f"{reused:,} kept from before" if reused else "",
+        count(gaps, "gap") if gaps else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _spending(spent: Spending) -> str:
+    retries = f" and {spent.retries:,} failed" if spent.retries else ""
+    reasoning = f" ({spent.reasoning_tokens:,} reasoning)" if spent.reasoning_tokens else ""
+    tokens = f"{spent.input_tokens:,} tokens in, {spent.output_tokens:,} out{reasoning}"
+    return f"{count(spent.calls, 'call')}{retries}, {tokens}, {dollars(spent.cost)}"

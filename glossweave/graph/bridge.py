@@ -1,0 +1,38 @@
+"""Nodes are written once, as coroutines. Synchronous callers reach them through one background loop."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from langchain_core.runnables import RunnableLambda
+
+T = TypeVar("T")
+
+_starting = threading.Lock()
+_loops: dict[int, asyncio.AbstractEventLoop] = {}
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    with _starting:
+        if os.getpid() not in _loops:  # a forked child has the loop but not its thread
+            loop = _loops[os.getpid()] = asyncio.new_event_loop()
+            threading.Thread(target=loop.run_forever, name="glossweave", daemon=True).start()
+        return _loops[os.getpid()]
+
+
+def wait_for(work: Coroutine[Any, Any, T]) -> T:
+    future = asyncio.run_coroutine_threadsafe(work, _loop())
+    try:
+        return future.result()
+    except KeyboardInterrupt:
+        future.cancel()
+        raise
+
+
+def both_ways(name: str, node: Callable[[Any], Coroutine[Any, Any, T]]) -> RunnableLambda[Any, T]:
+    def blocking(state: Any) -> T:
+        return wait_for(node(state))
+
+    return RunnableLambda(blocking, afunc=node, name=name)

@@ -1,0 +1,113 @@
+"""The whole graph: parse, pre-pass, chunk, lanes side by side, reconcile, assemble."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any, Literal
+
+from langchain_core.runnables import Runnable
+from langgraph.config import get_stream_writer
+from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import get_runtime
+from langgraph.types import Send
+
+from glossweave.errors import GlossweaveError
+from glossweave.graph.bridge import both_ways
+from glossweave.graph.lane import build_lane
+from glossweave.job.session import Job
+from glossweave.job.texts import start_text_job
+from glossweave.job.workspace import Workspace
+from glossweave.nodes.approve_terms import approve_terms
+from glossweave.nodes.assemble import assemble
+from glossweave.nodes.chunk import chunk
+from glossweave.nodes.parse import parse
+from glossweave.nodes.prepass import prepass
+from glossweave.nodes.reconcile import reconcile
+from glossweave.state.graph import Input, JobId, Json, Lane, Output, RunOptions, State
+
+_STEPS_PER_CHUNK = 100  # far more than a chunk can take, repairs included
+
+
+def after_prepass(state: State) -> Literal["approve_terms", "chunk"]:
+    return "approve_terms" if state["awaits_approval"] else "chunk"
+
+
+def to_lanes(state: State) -> list[Send] | Literal["reconcile"]:
+    lanes = [
+        Lane(job=state["job"], chunk=first, first_chunk=first, last_chunk=last)
+        for first, last in state["lanes"]
+    ]
+    return [Send("lane", lane) for lane in lanes] or "reconcile"
+
+
+def build(
+    workspace: Workspace, input_schema: type[Input] | type[JobId]
+) -> StateGraph[State, RunOptions, Any, Output]:
+    """Hosts give it a text. Our own runner stores the job first, and gives it the id."""
+    graph = StateGraph(State, RunOptions, input_schema=input_schema, output_schema=Output)
+    for node in (parse, prepass, approve_terms, chunk):
+        graph.add_node(
+            node.__name__, _with_job(workspace, node, starts=node is parse and input_schema is Input)
+        )
+    graph.add_node("lane", _lane(workspace), input_schema=Lane)
+    for node in (reconcile, assemble):
+        graph.add_node(node.__name__, _with_job(workspace, node))
+    graph.add_edge(START, "parse")
+    graph.add_edge("parse", "prepass")
+    graph.add_conditional_edges("prepass", after_prepass)
+    graph.add_edge("approve_terms", "chunk")
+    graph.add_conditional_edges("chunk", to_lanes, ["lane", "reconcile"])
+    graph.add_edge("lane", "reconcile")
+    graph.add_edge("reconcile", "assemble")
+    graph.add_edge("assemble", END)
+    return graph
+
+
+@asynccontextmanager
+async def _working_on(workspace: Workspace, id: str) -> AsyncIterator[Job]:
+    try:
+        job = await workspace.job(id)
+        job.emit = get_stream_writer()  # the top graph's, so that progress needs no `subgraphs=True`
+        yield job
+    except BaseException:
+        await workspace.release(id)
+        raise
+
+
+def _with_job(
+    workspace: Workspace, node: Callable[[Job, State], Awaitable[Json]], *, starts: bool = False
+) -> Runnable[Any, Json]:
+    async def run(state: State) -> Json:
+        if starts:
+            context = get_runtime().context  # a host's own, if we are its subgraph
+            options = context if isinstance(context, RunOptions) else RunOptions()
+            id = await asyncio.to_thread(start_text_job, workspace, state, options)
+        else:
+            id = state["job"]
+        async with _working_on(workspace, id) as job:
+            update = await node(job, state)
+            job.report(node.__name__)
+        if node is assemble:
+            await workspace.release(id)
+        return update
+
+    return both_ways(node.__name__, run)
+
+
+def _lane(workspace: Workspace) -> Runnable[Any, Json]:
+    lane = build_lane(workspace)
+
+    async def run(state: Lane) -> Json:
+        limit = _STEPS_PER_CHUNK * (state["last_chunk"] - state["first_chunk"] + 1)
+        async with _working_on(workspace, state["job"]) as job:
+            try:
+                with job.lanes.running():
+                    await lane.ainvoke(state, {"recursion_limit": limit})
+            except GlossweaveError as error:
+                # Raising at once would cancel the other lanes, and with them calls that are already paid for.
+                job.gateway.traffic.stop(error)
+                await job.lanes.all_idle()
+                raise
+        return {}
+
+    return both_ways("lane", run)

@@ -1,0 +1,5 @@
+"""The graph as LangGraph Studio serves it, set up from the server's environment."""
+
+from glossweave.api import build_graph
+
+graph = build_graph()

@@ -1,0 +1,81 @@
+"""Making a job. The same request gives the same id, which is how it resumes."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from glossweave.digests import digest
+from glossweave.languages import Language, language
+from glossweave.memory.record import TermRecord
+from glossweave.memory.terms import Term
+from glossweave.state.results import Summary
+from glossweave.state.settings import Settings
+from glossweave.store.database import Store
+from glossweave.store.records import JobRecord, NewJob, Source
+
+
+class Memory(BaseModel):
+    """What earlier jobs on the same documents decided."""
+
+    brief: str = ""
+    terms: list[Term] = []
+    summary: Summary = Summary()
+
+
+def new_job(
+    sources: list[Source],
+    settings: Settings,
+    source: Language | None,
+    target: Language,
+    *,
+    glossary: Sequence[Term],
+    memory: Memory,
+    examples: Sequence[tuple[str, str]] = (),
+    salt: object = None,
+) -> NewJob:
+    """`salt` is whatever else decides the result."""
+    recipe, stated = settings.recipe(), source.tag if source else None
+    contents = (part for one in sources for part in (one.name, one.format, one.data, one.linked_anchors))
+    entries = [term.model_dump_json() for term in glossary]
+    record = JobRecord(
+        id=digest(stated, target.tag, recipe, entries, list(examples), salt, *contents),
+        source=stated,
+        stated_source=stated,
+        target=target.tag,
+        recipe=recipe,
+        examples=list(examples),
+        brief=memory.brief,
+        summary=memory.summary,
+    )
+    # An entry that has left the glossary is no longer the user's word, but the text still holds to it.
+    listed = {term.source for term in glossary}
+    earlier = [
+        term.model_copy(update={"origin": "prepass"}) if term.origin == "glossary" else term
+        for term in memory.terms
+        if term.source not in listed
+    ]
+    return NewJob(record, sources, [*glossary, *earlier])
+
+
+def start(store: Store, job: NewJob, *, afresh: bool = False) -> str:
+    """Even a fresh start resumes, if that is what was interrupted."""
+    stored = store.job(job.record.id)
+    store.add_job(job, replace=afresh and stored is not None and stored.finished)
+    return job.record.id
+
+
+def stored_record(store: Store, job: JobRecord) -> TermRecord:
+    return TermRecord(store.terms(job.id), language(job.source) if job.source else None, language(job.target))
+
+
+def stored_memory(store: Store, id: str) -> Memory:
+    job = store.required_job(id)
+    return Memory(brief=job.brief, terms=stored_record(store, job).terms, summary=job.summary)
+
+
+def changed_entries(
+    glossary: Sequence[Term], memory: Memory, source: Language | None, target: Language
+) -> TermRecord:
+    """The glossary entries that earlier work did not know in this form."""
+    known = {(term.source, term.target) for term in memory.terms}
+    return TermRecord((term for term in glossary if (term.source, term.target) not in known), source, target)

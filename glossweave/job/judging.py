@@ -1,0 +1,50 @@
+"""Running the checks with what the job knows, and keeping what passes."""
+
+from collections.abc import Sequence
+
+from glossweave.checks import Expectation, Finding, check_batch, check_form, length_ratio
+from glossweave.job.session import Job
+from glossweave.prompts import replies
+from glossweave.segments import Segment
+from glossweave.store.records import HUMAN_REVISED, Row
+
+_ROWS_FOR_RATIO = 60
+
+
+def findings_on(job: Job, segments: Sequence[Segment], texts: Sequence[str | None]) -> list[list[Finding]]:
+    if job.settings.model == "pseudo" or not job.gateway.translates:
+        return [check_form(segment, text or "") for segment, text in zip(segments, texts, strict=True)]
+    terms = job.terms.find(" ".join(segment.text for segment in segments))
+    kept = [term.target for term in terms if term.target == term.source]
+    return check_batch(segments, texts, Expectation(job.source, job.target, job.ratio, kept))
+
+
+def errors(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]
+
+
+def set_findings(row: Row, findings: Sequence[Finding]) -> None:
+    row.work.findings = [*findings, *(finding for finding in row.work.findings if finding == HUMAN_REVISED)]
+
+
+def learn_ratio(job: Job, rows: Sequence[Row]) -> None:
+    """The document's own length ratio, from the translations up to these."""
+    latest = job.rows[max(0, rows[-1].number - _ROWS_FOR_RATIO) : rows[-1].number + 1]
+    pairs = ((row.segment.text, row.work.translation) for row in latest if row.work.translation)
+    job.ratio = length_ratio(pairs) or job.ratio
+
+
+def keep_drafts(job: Job, drafts: dict[str, str]) -> None:
+    """The lane's state has the last word, so that a draft edited in a fork reaches the output."""
+    edited = []
+    for row in job.rows_of(drafts):
+        text = drafts[str(row.number)]
+        if text != row.work.translation:
+            text = replies.tagged(text, row.segment.text).strip()
+            if faults := errors(check_form(row.segment, text)):
+                job.warn(faults[0].check, f"The edited draft {row.number} was not used. {faults[0].message}")
+            else:
+                row.work.translation, row.work.declined = text, []
+                set_findings(row, [])
+                edited.append(row)
+    job.save(edited, record=True)

@@ -1,0 +1,30 @@
+"""What a finished job has to tell."""
+
+from collections.abc import Iterator, Sequence
+
+from glossweave import markup
+from glossweave.state.results import Problem
+from glossweave.store.records import Row, Source
+
+_EXCERPT = 80
+
+
+def problems_of(rows: Sequence[Row], sources: Sequence[Source]) -> Iterator[Problem]:
+    """`rows` are whole segments."""
+    for row in rows:
+        gap = row.work.translation is None
+        findings = [finding for finding in row.work.findings if (finding.severity == "error") == gap]
+        reasons = [(finding.check, finding.message) for finding in findings]
+        if gap:
+            reasons = reasons[:1] or [("missing", "It was not tried, because the run gave up.")]
+        name = sources[row.document].name
+        for check, message in reasons:
+            yield Problem(
+                severity="error" if gap else "warning",
+                check=check,
+                message=message,
+                document="" if name.startswith("text:") else name,
+                part=row.segment.part,
+                line=row.segment.line,
+                source=markup.plain(row.segment.text, "…")[:_EXCERPT],
+            )

@@ -1,0 +1,119 @@
+"""From documents to rows, and from rows back to whole segments."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
+from itertools import groupby
+
+from glossweave import markup
+from glossweave.checks import detect_language
+from glossweave.errors import InputError
+from glossweave.formats import get_format
+from glossweave.formats.base import Document, ParseOptions
+from glossweave.job.chunking import LARGEST, join_pieces, pieces
+from glossweave.languages import Language
+from glossweave.segments import Segment
+from glossweave.state.settings import Recipe
+from glossweave.store.records import STAGES, Row, Source, Work
+from glossweave.tokens import count_tokens
+
+_AMBIGUOUS_WORDS = 2
+_SEGMENTS_SAMPLED = 400
+
+
+def parse_options(recipe: Recipe, source: Language | None, target: Language) -> ParseOptions:
+    return ParseOptions(target, source, recipe.encoding, recipe.front_matter_keys)
+
+
+def reading_back(options: ParseOptions, layout: Sequence[str] | None) -> ParseOptions:
+    """We write Unicode, whatever the source's encoding was said to be."""
+    return replace(options, encoding=None, layout=layout)
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Formats know the line of a fault, but not the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file}: {error}" if file else str(error)) from None
+
+
+def parse_source(source: Source, options: ParseOptions, recipe: Recipe) -> Document:
+    if recipe.bilingual and not get_format(source.format).bilingual:
+        raise InputError(f"there is no bilingual output for {source.format} files")
+    return get_format(source.format).parse(source.data, options)
+
+
+def language_of(documents: Sequence[Document]) -> Language | None:
+    texts = [segment.text for document in documents for segment in document.segments]
+    return detect_language([markup.plain(text) for text in texts[:: len(texts) // _SEGMENTS_SAMPLED + 1]])
+
+
+def make_rows(
+    sources: Sequence[Source], documents: Sequence[Document], recipe: Recipe, language: Language | None
+) -> list[Row]:
+    rows: list[Row] = []
+    first_with: dict[tuple[str, ...], int] = {}
+    for position, (source, document) in enumerate(zip(sources, documents, strict=True)):
+        for index, segment in enumerate(document.segments):
+            work = deepcopy(source.inherited[index]) if index in source.inherited else Work()
+            row = Row(
+                len(rows),
+                position,
+                index,
+                replace(segment, codes={}, written=""),
+                count_tokens(segment.text),
+                work,
+            )
+            row.inherited = work.translation is not None
+            if row.inherited or segment.form or segment.limits:
+                rows.append(row)
+            elif row.tokens > recipe.chunk_tokens * LARGEST and not work.outdated:
+                rows += _in_pieces(row, recipe.chunk_tokens, language)
+            else:
+                if segment.key and not work.outdated:
+                    first = first_with.setdefault(_meaning(segment), row.number)
+                    row.same_as = first if first != row.number else None
+                rows.append(row)
+    return rows
+
+
+def _in_pieces(row: Row, size: int, language: Language | None) -> Iterator[Row]:
+    for offset, text in enumerate(pieces(row.segment.text, size, language)):
+        piece = replace(row.segment, text=text, after_gap=row.segment.after_gap and not offset)
+        whole = "" if offset else row.segment.text
+        yield Row(
+            row.number + offset, row.document, row.index, piece, count_tokens(text), Work(), whole=whole
+        )
+
+
+def _meaning(segment: Segment) -> tuple[str, ...]:
+    """Equal for locale strings that can share a translation. "Open" depends on its key; sentences do not."""
+    short = len(markup.plain(segment.text).split()) <= _AMBIGUOUS_WORDS and not segment.key.startswith("#")
+    return segment.text, segment.description, segment.key.rpartition(".")[2] if short else ""
+
+
+def whole_segments(rows: Sequence[Row], target: Language) -> Iterator[Row]:
+    """One row for each segment: pieces joined, all or nothing, and shared strings filled in."""
+    for _, grouped in groupby(rows, lambda row: (row.document, row.index)):
+        first = (group := list(grouped))[0]
+        if first.same_as is not None:
+            yield replace(first, work=rows[first.same_as].work)
+        elif not first.whole:
+            yield first
+        else:
+            works = [row.work for row in group]
+            texts = [work.translation for work in works if work.translation is not None]
+            drafts = [work.draft or work.translation or "" for work in works]
+            work = Work(
+                translation=join_pieces(texts, target) if len(texts) == len(works) else None,
+                stage=min((work.stage for work in works), key=STAGES.index),
+                model=first.work.model,
+                draft=join_pieces(drafts, target) if any(work.draft for work in works) else "",
+                note=" ".join(work.note for work in works if work.note),
+                findings=[finding for work in works for finding in work.findings],
+                declined=[rendering for work in works for rendering in work.declined],
+            )
+            yield replace(first, segment=replace(first.segment, text=first.whole), work=work)

@@ -1,0 +1,65 @@
+"""What a graph's runs share: the settings, the caller's models and the work folder."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from functools import cached_property
+
+from langchain_core.language_models import BaseChatModel
+from platformdirs import user_cache_path
+
+from glossweave.job.session import Job
+from glossweave.models.gateway import Gateway
+from glossweave.state.settings import Settings
+from glossweave.store.database import Store
+from glossweave.store.folder import remove_job_files
+
+KEPT_DAYS = 14
+
+
+class Workspace:
+    def __init__(
+        self,
+        settings: Settings,
+        own_models: Mapping[str, BaseChatModel] | None = None,
+        *,
+        store: Store | None = None,
+        gateway: Gateway | None = None,
+    ) -> None:
+        """With a `gateway`, all jobs share its slots and budget, and the caller closes it."""
+        self.settings, self.own_models, self.gateway = settings, own_models or {}, gateway
+        self._given_store = store
+        self._jobs: dict[tuple[str, asyncio.AbstractEventLoop], asyncio.Task[Job]] = {}
+
+    @cached_property
+    def store(self) -> Store:
+        return self._given_store or Store(self.settings.work_dir or user_cache_path("glossweave") / "work")
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
+    def expire(self) -> None:
+        """Only the folder that the user never chose forgets."""
+        if not self._given_store and not self.settings.work_dir:
+            remove_job_files(self.store.folder, self.store.drop_jobs_before(time.time() - KEPT_DAYS * 86_400))
+
+    async def job(self, id: str) -> Job:
+        key = id, asyncio.get_running_loop()
+        if key not in self._jobs:
+            self._jobs[key] = asyncio.create_task(asyncio.to_thread(self._load, id))
+        return await asyncio.shield(self._jobs[key])
+
+    def _load(self, id: str) -> Job:
+        record = self.store.required_job(id)
+        gateway = self.gateway or Gateway(self.settings.model_copy(update=record.recipe), self.own_models)
+        job = Job(self.store, record, gateway)
+        if not self.gateway:
+            gateway.traffic.spent = job.usage.cost or 0
+        return job
+
+    async def release(self, id: str) -> None:
+        """When a run ends, in whatever way. The next one reads the job from the database."""
+        loading = self._jobs.pop((id, asyncio.get_running_loop()), None)
+        if loading and loading.done() and not loading.exception() and not self.gateway:
+            await loading.result().gateway.close()

@@ -1,0 +1,52 @@
+"""A request to a model and its outcome, whatever the engine."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Protocol
+
+from glossweave.tokens import count_tokens
+
+Step = Literal[
+    "prepass", "retrieve", "embed", "translate", "reflect", "improve", "entities", "summary", "reconcile"
+]
+BUILT_IN = ("local", "pseudo")
+
+
+@dataclass(frozen=True)
+class Request:
+    step: Step
+    instructions: str
+    message: str
+    room: int  # the most output tokens that a sound reply needs
+    attempt: int = 0  # tells a deliberate repeat from a resumed one
+
+    @cached_property
+    def tokens(self) -> int:
+        return count_tokens(self.instructions) + count_tokens(self.message)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    failure: Literal["", "cut", "filtered", "refusal", "overflow", "provider"] = ""
+    detail: str = ""
+    input_tokens: int = 0  # as reported, 0 if they were not
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0
+
+
+class Engine(Protocol):
+    name: str
+
+    def identity(self, request: Request) -> object:
+        """The endpoint, model and parameters that decide the reply."""
+
+    def allowance(self, request: Request) -> int:
+        """Output tokens to allow for reasoning."""
+
+    async def send(self, request: Request, cap: int) -> Reply:
+        """One try. A provider's error is raised as it comes."""
+
+    def drop_parameter(self, complaint: str, sent_at: float) -> bool:
+        """Stop sending the parameter that a provider's error names. False if trying again cannot help."""

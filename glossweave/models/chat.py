@@ -1,0 +1,197 @@
+"""Chat engines: an OpenAI-compatible endpoint, or any LangChain chat model."""
+
+import json
+import re
+from time import monotonic
+from typing import Any
+from urllib.parse import urlsplit
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+from langgraph.constants import TAG_NOSTREAM
+
+from glossweave.errors import Stopped
+from glossweave.models.calls import BUILT_IN, Reply, Request
+from glossweave.state.settings import Settings
+
+_CAP_FIELDS = ("max_completion_tokens", "max_tokens")
+_REASONING_ROOM = 4000
+
+
+def adopt_models(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, BaseChatModel]]:
+    """The settings with a name wherever they held a LangChain model, and those models by name."""
+    own: dict[str, BaseChatModel] = {}
+
+    def named(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [named(item) for item in value]
+        if not isinstance(value, BaseChatModel):
+            return value
+        name = str(
+            getattr(value, "model_name", None) or getattr(value, "model", None) or type(value).__name__
+        )
+        while name in BUILT_IN or own.setdefault(name, value) is not value:
+            name += " "  # the same model with other parameters; prices ignore the space
+        return name
+
+    return {setting: named(value) for setting, value in given.items()}, own
+
+
+def identity_of(model: BaseChatModel) -> str:
+    parameters = json.dumps(
+        model._identifying_params, sort_keys=True, default=lambda value: type(value).__name__
+    )
+    return f"{type(model).__module__}.{type(model).__qualname__} {parameters}"
+
+
+class LangChainEngine:
+    """The caller's own model, with the parameters that the caller gave it."""
+
+    def __init__(self, name: str, model: BaseChatModel, settings: Settings) -> None:
+        self.name, self._model, self._settings = name, model, settings
+
+    def identity(self, request: Request) -> object:
+        return identity_of(self._model)
+
+    def allowance(self, request: Request) -> int:
+        return 0
+
+    async def send(self, request: Request, cap: int) -> Reply:
+        settings = self._settings
+        chosen = {"temperature": _temperature(settings, request)} if request.step != "prepass" else {}
+        parameters = chosen | {"max_tokens": cap if settings.max_cost is not None else None}
+        return await _invoke(
+            self._model, request, {name: v for name, v in parameters.items() if v is not None}
+        )
+
+    def drop_parameter(self, complaint: str, sent_at: float) -> bool:
+        return False
+
+
+class Endpoint:
+    """One HTTP client for all the models at the base URL."""
+
+    def __init__(self, settings: Settings) -> None:
+        import openai
+        from langchain_openai import ChatOpenAI
+
+        if not settings.api_key and not settings.base_url:
+            raise Stopped("OPENAI_API_KEY is not set: set it, or point --base-url at a local server")
+        self.url = settings.base_url or "https://api.openai.com/v1"
+        self.host = urlsplit(self.url).hostname or ""
+        self._http = openai.DefaultAsyncHttpxClient()
+        self.chat = ChatOpenAI(
+            base_url=self.url,
+            api_key=settings.api_key or "none",
+            default_headers={
+                name: value.get_secret_value() for name, value in settings.extra_headers.items()
+            },
+            http_async_client=self._http,
+            timeout=settings.timeout,
+            max_retries=0,
+            use_responses_api=False,
+            disable_streaming=True,
+        )
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+
+class EndpointEngine:
+    def __init__(self, name: str, endpoint: Endpoint, settings: Settings) -> None:
+        self.name, self._endpoint, self._settings = name, endpoint, settings
+        self._chat = endpoint.chat.model_copy(update={"model_name": name})
+        self._openai = endpoint.host == "api.openai.com"
+        modern = self._openai or endpoint.host.endswith(".azure.com")
+        self._cap_field = settings.output_cap_field or _CAP_FIELDS[0 if modern else 1]
+        self._dropped: set[str] = set()
+        self._changed_at = 0.0
+
+    def identity(self, request: Request) -> object:
+        return self._endpoint.url, self.name, self._parameters(request)
+
+    def allowance(self, request: Request) -> int:
+        return _REASONING_ROOM if self._parameters(request).get("reasoning_effort", "none") != "none" else 0
+
+    def _parameters(self, request: Request) -> dict[str, Any]:
+        parameters: dict[str, Any] = {"temperature": _temperature(self._settings, request)}
+        if self.name.startswith("gpt-6"):
+            # Reasoning barely helps drafting, and these take a temperature only without it.
+            reviewing = request.step == "reflect" and parameters["temperature"] is None
+            parameters["reasoning_effort"] = "low" if reviewing else "none"
+            if self._openai:  # the implicit cache breakpoint is charged for, and our prompts never hit it
+                parameters["prompt_cache_options"] = {"mode": "explicit"}
+        return parameters | self._settings.extra_body
+
+    async def send(self, request: Request, cap: int) -> Reply:
+        if request.step == "embed":
+            return await self._embed(json.loads(request.message))
+        body = {self._cap_field: cap} | self._parameters(request)
+        body = {
+            name: value for name, value in body.items() if value is not None and name not in self._dropped
+        }
+        return await _invoke(self._chat, request, {"extra_body": body})
+
+    async def _embed(self, texts: list[str]) -> Reply:
+        answer = await self._chat.root_async_client.embeddings.create(model=self.name, input=texts)
+        vectors = [[round(value, 4) for value in item.embedding] for item in answer.data]
+        return Reply(json.dumps(vectors), input_tokens=answer.usage.prompt_tokens if answer.usage else 0)
+
+    def drop_parameter(self, complaint: str, sent_at: float) -> bool:
+        if sent_at < self._changed_at:
+            return True  # another lane met it first
+        ours = ["temperature", "reasoning_effort", "prompt_cache_options", self._cap_field]
+        named = next(
+            (name for name in ours if name not in self._dropped and re.search(rf"\b{name}\b", complaint)),
+            None,
+        )
+        if named is None or named in self._settings.extra_body:
+            return False
+        if named == self._cap_field:
+            other = next(name for name in _CAP_FIELDS if name != named)
+            if other in self._dropped and self._settings.max_cost is not None:
+                return False  # with no output cap, no cost cap can be kept
+            self._cap_field = other
+        self._dropped.add(named)
+        self._changed_at = monotonic()
+        return True
+
+
+def _temperature(settings: Settings, request: Request) -> float | None:
+    by_step = {"prepass": settings.prepass_temperature, "reflect": settings.reviewer_temperature}
+    return by_step.get(request.step, settings.temperature)
+
+
+async def _invoke(model: BaseChatModel, request: Request, parameters: dict[str, Any]) -> Reply:
+    messages = [SystemMessage(request.instructions), HumanMessage(request.message)]
+    # Raw replies have no place in the message stream of a host graph.
+    message = await model.ainvoke(messages, {"run_name": request.step, "tags": [TAG_NOSTREAM]}, **parameters)
+    return _reply_of(message)
+
+
+def _reply_of(message: AIMessage) -> Reply:
+    metadata = message.response_metadata
+    reason = str(
+        metadata.get("finish_reason") or metadata.get("stop_reason") or metadata.get("done_reason")
+    ).lower()
+    refusal = message.additional_kwargs.get("refusal")
+    usage: dict[str, Any] = dict(message.usage_metadata or {})
+    failure: Any = ""
+    detail = ""
+    if reason in ("length", "max_tokens", "error"):
+        failure, detail = "cut", "the reply was cut off"
+    elif re.search("filter|safety|prohibited|recitation", reason):
+        failure, detail = "filtered", "the provider's content filter blocked it"
+    elif refusal or reason == "refusal":
+        failure, detail = "refusal", "the model refused"
+    read, written = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
+    return Reply(
+        message.text.encode(errors="ignore").decode(),  # half a surrogate pair could not be stored
+        failure,
+        detail,
+        input_tokens=read,
+        cached_tokens=usage.get("input_token_details", {}).get("cache_read", 0),
+        # Some providers bill reasoning, yet count it only in the total.
+        output_tokens=max(written, usage.get("total_tokens", 0) - read),
+        reasoning_tokens=usage.get("output_token_details", {}).get("reasoning", 0),
+    )

@@ -1,0 +1,105 @@
+"""What a provider's error means. Statuses mislead, so the body decides where it can."""
+
+import re
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from time import time
+from typing import Any, Literal
+
+Kind = Literal[
+    "key", "quota", "model",  # nothing will work until the user acts
+    "throttled", "unreachable", "flaky",  # the same request may work later
+    "overflow", "filtered", "rejected",  # this request will never work
+]  # fmt: skip
+
+LONGEST_WAIT = 300.0
+
+_BY_WORDS: list[tuple[Kind, str]] = [
+    (
+        "quota",
+        r"insufficient[_ ](quota|balance|credits?|funds)|billing_(hard_limit|not_active)|credit balance",
+    ),
+    (
+        "key",
+        r"invalid_api_key|api_key_invalid|(incorrect|invalid) api.key|api key not valid|authentication_error",
+    ),
+    (
+        "filtered",
+        r"content_filter|content.policy|management policy|prohibited_content|moderation|safety",
+    ),
+    (
+        "overflow",
+        r"context_length|exceed_context|context (length|size|window)|(prompt|input) is too long"
+        r"|token count.* exceeds|request too large",
+    ),
+    (
+        "model",
+        r"deploymentnotfound|(not a valid|unknown) model|model.{0,80}not.(found|exist)",
+    ),
+]
+_BY_STATUS: dict[int, Kind] = {
+    401: "key", 402: "quota", 403: "key", 404: "model", 405: "model", 408: "flaky", 409: "flaky", 413: "overflow",
+    429: "throttled", 502: "unreachable", 503: "unreachable", 529: "unreachable",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Kind
+    message: str
+    body: str = ""
+    delay: float | None = None
+
+
+def classify(error: Exception) -> Failure:
+    body = getattr(error, "body", None) or (error.args[0] if error.args else "")
+    words = f"{body} {error}"
+    inner = _innermost(body)
+    message = " ".join(str(inner.get("message") or error or type(error).__name__).split())
+    codes = (inner.get("code"), inner.get("status"), getattr(error, "status_code", None))
+    status = next((int(str(code)) for code in codes if re.fullmatch(r"[45]\d\d", str(code))), 0)
+    delay = _delay(error, words)
+
+    kind = next((kind for kind, pattern in _BY_WORDS if re.search(pattern, words, re.I)), None)
+    kind = kind or _BY_STATUS.get(status)
+    if kind is None and re.search(r"rate.?limit|resource_exhausted", words, re.I):
+        kind = "throttled"
+    if kind == "throttled" and ((delay or 0) > LONGEST_WAIT or re.search(r"per.?day", words, re.I)):
+        kind = "quota"
+    ancestry = " ".join(ancestor.__name__ for ancestor in type(error).__mro__)
+    if kind is None and "Timeout" in ancestry:
+        return Failure("flaky", "no reply in time (the setting is `timeout`)")
+    if kind is None and "Connect" in ancestry:
+        kind = "unreachable"
+    if kind is None and (400 <= status < 500 or "invalid_request" in words):
+        kind = "rejected"
+    if isinstance(error, IndexError | TypeError) and not status:
+        message = f"the reply held no message ({message})"
+    return Failure(kind or "flaky", message, words, delay)
+
+
+def _innermost(body: Any) -> dict[str, Any]:
+    while True:
+        if isinstance(body, list) and body:
+            body = body[0]
+        elif isinstance(body, dict) and isinstance(body.get("error"), dict | list):
+            body = body["error"]
+        else:
+            return body if isinstance(body, dict) else {}
+
+
+def _delay(error: Exception, words: str) -> float | None:
+    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    try:
+        if "retry-after-ms" in headers:
+            return float(headers["retry-after-ms"]) / 1000
+        if stated := headers.get("retry-after"):
+            return (
+                float(stated) if stated[0].isdigit() else parsedate_to_datetime(stated).timestamp() - time()
+            )
+    except ValueError:
+        pass
+    found = re.search(
+        r"(?:retryDelay\W+|(?:try again|retry) (?:in|after) )(\d+(?:\.\d+)?) ?(ms|s)", words, re.I
+    )
+    return float(found[1]) / (1000 if found[2] == "ms" else 1) if found else None

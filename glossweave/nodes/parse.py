@@ -1,0 +1,40 @@
+"""Turns the job's documents into rows."""
+
+from glossweave.job.rows import language_of, make_rows, naming, parse_options, parse_source
+from glossweave.job.session import Job
+from glossweave.memory.record import TermRecord
+from glossweave.models.local import require_pair
+from glossweave.state.graph import Json, State
+
+
+async def parse(job: Job, state: State) -> Json:
+    if not job.record.parsed:
+        await job.do(_read, job)
+    if job.settings.model == "local" and any(map(job.needs_draft, job.rows)):
+        await job.do(require_pair, job.source, job.target)
+    job.record.problems, job.record.finished = [] if job.record.finished else job.record.problems, False
+    await job.do(job.save, record=True)
+    return {"job": job.id}
+
+
+def _read(job: Job) -> None:
+    options = parse_options(job.settings, job.source, job.target)
+    job.documents = []
+    for source in job.sources:
+        with naming("" if job.record.for_text else source.name):
+            job.documents.append(parse_source(source, options, job.settings))
+    texts = [segment.text for document in job.documents for segment in document.segments]
+    spoken = job.source or language_of(job.documents)
+    rows = make_rows(job.sources, job.documents, job.settings, spoken)
+
+    # A glossary may be far larger than the text's use of it.
+    terms = job.store.terms(job.id)
+    glossary = TermRecord((term for term in terms if term.origin == "glossary"), spoken, job.target)
+    used = {term.source for text in texts for term in glossary.find(text)}
+    terms = [term for term in terms if term.origin != "glossary" or term.source in used]
+
+    job.record.source, job.record.parsed = spoken.tag if spoken else None, True
+    job.load(rows, terms)
+    with job.store.transaction():
+        job.store.add_terms(job.id, terms, replace=True)
+        job.save(rows, record=True)

@@ -1,0 +1,55 @@
+"""Loads the next chunk, and gathers what it gets to see."""
+
+from glossweave.job.context import Surroundings, readable
+from glossweave.job.retrievers import retrieve
+from glossweave.job.session import Job
+from glossweave.memory.retrieval import Pair
+from glossweave.state.graph import Context, Json, Lane
+
+_GISTS_SHOWN = 4
+
+
+async def recall(job: Job, state: Lane) -> Json:
+    if job.gateway.traffic.stopped:
+        raise job.gateway.traffic.stopped
+    update, text, earlier = await job.do(_load, job, state)
+    similar = await retrieve(job, text, earlier)
+    update["context"]["similar"] = [[readable(source), readable(target)] for source, target in similar]
+    return update
+
+
+def _load(job: Job, state: Lane) -> tuple[Json, str, list[Pair]]:
+    rows = [job.rows[number] for number in job.store.chunk(job.id, state["chunk"])]
+    rows = [row for row in rows if job.needs_draft(row) or job.needs_review(row)]
+    update: Json = {
+        "source": {str(row.number): row.segment.text for row in rows},
+        "draft": {str(row.number): row.work.translation for row in rows if not job.needs_draft(row)},
+        # A review that was paid for before the run stopped.
+        "notes": {
+            str(row.number): row.work.note for row in rows if row.work.note and row.work.stage == "draft"
+        },
+        "review": [str(row.number) for row in rows if job.needs_review(row) and not row.work.outdated],
+        "failed": {},
+        "attempt": job.roles.next_try(0),
+        "new_terms": None,
+        "new_names": [],
+        "gist": {},
+        "context": Context(),
+    }
+    if not rows or (not job.roles.model("improve") and not job.settings.fallback_models):
+        return update, "", []
+    around = Surroundings(job, rows, job.store.chunk(job.id, state["first_chunk"])[0])
+    context = around.context()
+    context["summary"] = _summary(job, state)
+    found = (name.source for name in job.names.find(around.text))
+    names = [name for name in found if name not in job.terms and name not in job.asked_names]
+    earlier = around.earlier_pairs() if job.settings.retrieval_count else []
+    return update | {"context": context, "new_names": names}, around.text, earlier
+
+
+def _summary(job: Job, state: Lane) -> dict[str, str]:
+    if not job.settings.summary_every:
+        return {}
+    gists = [gist for gist in state.get("gists", []) if "excerpt" not in gist][-_GISTS_SHOWN:]
+    parts = [state.get("summary") or job.record.summary.model_dump(), *gists]
+    return {side: " ".join(filter(None, (part.get(side) for part in parts))) for side in ("source", "target")}

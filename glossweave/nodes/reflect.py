@@ -1,0 +1,77 @@
+"""The reviewer notes what needs changing. The same reply brings new terms and a gist."""
+
+from collections.abc import Sequence
+
+from glossweave import prompts
+from glossweave.job.asking import Answer, consult
+from glossweave.job.context import essentials
+from glossweave.job.session import Job
+from glossweave.models.calls import Request
+from glossweave.prompts import replies
+from glossweave.state.graph import Context, Json, Lane
+from glossweave.store.records import Row
+
+_FOR_THE_EDITOR = ("limit",)
+
+
+async def reflect(job: Job, state: Lane) -> Json:
+    drafts, context, settings = state["draft"], state["context"], job.settings
+    rows = job.rows_of(id for id in state["review"] if id in drafts and id not in state["notes"])
+
+    def build(part: Sequence[Row], lean: bool) -> Request:
+        task = []
+        for id, row in enumerate(part, 1):
+            draft = drafts[str(row.number)]
+            task += [
+                prompts.source(id, row.segment),
+                prompts.element("t", draft, id=id, check=_hints(job, row, draft, context)),
+            ]
+        seen = Context(terms=context.get("terms", []), recent=context.get("recent", [])[-1:])
+        if lean or settings.quality == "best":
+            seen = essentials(job, context, (row.segment.text for row in part)) if lean else context
+        room = 800 + sum(min(row.tokens, 100) + 40 for row in part)
+        return job.request(
+            "reflect", task, room=room, context=seen, learn=settings.learn_terms, gist=settings.summary_every
+        )
+
+    answers = await consult(job, "reflect", rows, build) if rows else []
+    notes = state["notes"] | await job.do(_keep_notes, job, answers)
+    if settings.quality == "best":
+        notes = dict.fromkeys((id for id in state["review"] if id in drafts), "") | notes
+    reviewed = [answer.parsed for answer in answers if not answer.failure]
+    gist = {
+        side: " ".join(filter(None, (p.summary.get(side) for p in reviewed))) for side in ("source", "target")
+    }
+    terms = [term.model_dump(exclude_defaults=True) for parsed in reviewed for term in parsed.terms("learnt")]
+    return {
+        "notes": notes,
+        "new_terms": terms if reviewed else None,
+        "gist": gist if any(gist.values()) else {},
+    }
+
+
+def _hints(job: Job, row: Row, draft: str, context: Context) -> str:
+    """Warnings, and advised terms that the draft lacks. Reconcile mends enforced terms for less."""
+    hints = [
+        finding.message for finding in row.work.findings if finding.check not in (*_FOR_THE_EDITOR, "revised")
+    ]
+    given = {term["source"] for term in context.get("terms", [])}
+    missed = [d.term for d in job.terms.departures(row.segment.text, draft) if d.term.source in given]
+    return " ".join([*hints, *(f"Lacks the term {term.target}." for term in missed if not term.enforced)])
+
+
+def _keep_notes(job: Job, answers: Sequence[Answer[Row]]) -> dict[str, str]:
+    notes = {}
+    for answer in answers:
+        if answer.failure:
+            job.warn("review", f"some drafts stand unreviewed, until the next run: {answer.failure}")
+        written = {row.number: replies.prose(element.text) for row, element in answer.addressed("note")}
+        for row in answer.items:
+            limits = [finding.message for finding in row.work.findings if finding.check in _FOR_THE_EDITOR]
+            row.work.note = " ".join(filter(None, [written.get(row.number), *limits]))
+            if row.work.note:
+                notes[str(row.number)] = row.work.note
+            elif not answer.failure:
+                row.work.stage = "reviewed"
+        job.save(answer.items, record=True)
+    return notes

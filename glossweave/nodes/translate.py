@@ -1,0 +1,24 @@
+"""The translator drafts whatever the chunk still lacks."""
+
+from dataclasses import asdict
+
+from glossweave.job.drafting import draft
+from glossweave.job.session import Job
+from glossweave.state.graph import Json, Lane
+
+
+async def translate(job: Job, state: Lane) -> Json:
+    rows = job.rows_of(state["source"].keys() - state["draft"].keys())
+    # Another lane may have given up on the model since this try was chosen.
+    attempt = job.roles.next_try(state["attempt"] or 0)
+    if not rows or attempt is None:
+        return {"unchecked": {}, "attempt": attempt}
+    candidates = await draft(job, rows, attempt, state["context"], state["failed"])
+    drafts = {
+        str(number): candidate.text for number, candidate in candidates.items() if candidate.text is not None
+    }
+    outcomes = {
+        str(number): {name: value for name, value in asdict(candidate).items() if value and name != "text"}
+        for number, candidate in candidates.items()
+    }
+    return {"draft": state["draft"] | drafts, "unchecked": outcomes, "attempt": attempt}

@@ -1,0 +1,183 @@
+"""One language's job, from the surveys of its files."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from glossweave import markup
+from glossweave.checks import check_form
+from glossweave.digests import digest
+from glossweave.errors import InputError
+from glossweave.formats import get_format
+from glossweave.job.creation import Memory, changed_entries, new_job, stored_memory
+from glossweave.job.inheritance import usable
+from glossweave.job.rows import language_of, naming
+from glossweave.languages import Language
+from glossweave.memory.glossary import read_glossary
+from glossweave.memory.terms import Term
+from glossweave.memory.tmx import read_tmx
+from glossweave.models.calls import BUILT_IN
+from glossweave.project.config import Project
+from glossweave.project.files import read_bytes
+from glossweave.project.lock import Lock
+from glossweave.project.survey import Orders, Survey
+from glossweave.store.database import Store
+from glossweave.store.records import NewJob, Source, Work
+
+
+@dataclass(frozen=True)
+class Plan:
+    language: Language
+    surveys: list[Survey]
+    job: NewJob
+    memory_name: str
+    notes: list[str]
+
+    @property
+    def source(self) -> Language | None:
+        return self.surveys[0].options.source or language_of([survey.document for survey in self.surveys])
+
+    @property
+    def needs_drafts(self) -> bool:
+        pairs = zip(self.surveys, self.job.sources, strict=True)
+        return any(source.reused < len(survey.document.segments) for survey, source in pairs)
+
+
+def path_for(setting: str | None, language: Language) -> Path | None:
+    return Path(setting.replace("{lang}", language.tag)) if setting else None
+
+
+def load_glossary(project: Project, source: Language | None, target: Language) -> list[Term]:
+    path = path_for(project.glossary, target)
+    return read_glossary(path, source, target) if path else []
+
+
+def make_plan(
+    surveys: list[Survey], project: Project, lock: Lock, store: Store | None, orders: Orders
+) -> Plan:
+    source, target = surveys[0].options.source, surveys[0].options.target
+    glossary = load_glossary(project, source, target)
+    examples = []
+    if tmx := path_for(project.tmx, target):
+        data = read_bytes(tmx)
+        with naming(tmx):
+            examples = read_tmx(data, source, target)
+    name, memory = _memory(surveys, lock, store)
+    if orders.retranslate:
+        memory = Memory()
+    changed = changed_entries(glossary, memory, source, target)
+    exact = {markup.bare(text): translation for text, translation in examples}
+    anchors = linked_anchors(surveys)
+    sources = []
+    for survey in surveys:
+        segments = survey.document.segments
+        inherited = dict(usable(survey.inherited, segments, project.model, changed))
+        if orders.retranslate:
+            inherited = {
+                i: work for i, work in inherited.items() if work.stage == "human" and not orders.force
+            }
+        else:
+            _require_same_style(survey, inherited, project.style)
+        for index, segment in enumerate(segments if exact else ()):
+            match = exact.get(markup.bare(segment.text))
+            if (
+                match
+                and not segment.form
+                and (index not in inherited or inherited[index].translation is None)
+                and not check_form(segment, match)
+            ):
+                inherited[index] = Work(markup.bare(match), "human")
+        keyed = get_format(survey.format).read_translations and survey.reading
+        existing = survey.present if keyed else None
+        sources.append(
+            Source(
+                name=survey.name,
+                format=survey.format,
+                data=survey.data,
+                existing=existing,
+                linked_anchors=anchors[survey.name],
+                inherited=inherited,
+            )
+        )
+    state = [(digest(survey.present or b""), survey.entry and survey.entry.dump()) for survey in surveys]
+    salt = state, orders.retranslate, orders.adopt, orders.force and orders.retranslate
+    job = new_job(
+        sources, project, source, target, glossary=glossary, memory=memory, examples=examples, salt=salt
+    )
+    return Plan(target, surveys, job, name, _model_notes(sources, project))
+
+
+def _memory(surveys: Sequence[Survey], lock: Lock, store: Store | None) -> tuple[str, Memory]:
+    """The brief and terms of the files that have been translated before. Unrelated files start their own."""
+    known = [
+        survey
+        for survey in surveys
+        if survey.inherited or (survey.entry and survey.entry.source == survey.name)
+    ]
+    names = Counter(survey.entry.memory for survey in known if survey.entry)
+    name = names.most_common(1)[0][0] if names else surveys[0].name
+    locked = lock.memory(surveys[0].options.target.tag, name) if names else None
+    earlier = next((survey.earlier_job for survey in known if survey.earlier_job), None)
+    if not store or not earlier:
+        return name, locked or Memory()
+    stored = stored_memory(store, earlier.id)
+    if earlier.recipe["approve_terms"] and not earlier.approved and not earlier.finished:
+        # Terms that were only proposed come back through the glossary, or not at all.
+        return name, locked or Memory(brief=stored.brief)
+    return name, locked.model_copy(
+        update={"summary": stored.summary}
+    ) if locked and earlier.finished else stored
+
+
+def linked_anchors(surveys: Sequence[Survey]) -> dict[str, list[str]]:
+    """Each file's headings that others link to. An anchor once kept stays: not every run sees every file."""
+    anchors: dict[str, set[str]] = defaultdict(set)
+    by_address: dict[str, list[str]] = defaultdict(list)
+    for survey in surveys:
+        anchors[survey.name] |= set(survey.entry.anchors if survey.entry else ())
+        page = _page(survey.name).split("/")
+        for depth in range(len(page)):
+            by_address["/".join(page[depth:])].append(survey.name)
+    for survey in surveys:
+        for path, fragment in survey.document.links:
+            # Sites resolve a link from the file's folder, from the page's own address, or from their root.
+            bases = [""] if path.startswith("/") else [posixpath.dirname(survey.name), _page(survey.name), ""]
+            addresses = [_page(posixpath.normpath(posixpath.join(base, path.lstrip("/")))) for base in bases]
+            for name in next((by_address[address] for address in addresses if address in by_address), ()):
+                anchors[name].add(fragment)
+    return {name: sorted(fragments) for name, fragments in anchors.items()}
+
+
+def _page(path: str) -> str:
+    return re.sub(r"(/(_?index|README))?(\.(mdx?|markdown|html?|ipynb))?$", "", path, count=1)
+
+
+def _require_same_style(survey: Survey, inherited: dict[int, Work], style: str) -> None:
+    earlier = survey.earlier_job
+    unwritten = earlier and (not earlier.finished or not survey.entry)
+    before = (
+        earlier.recipe["style"] if earlier and unwritten else survey.entry.style if survey.entry else style
+    )
+    ours = any(
+        work.translation and work.stage != "human" and work.model not in BUILT_IN
+        for work in inherited.values()
+    )
+    if ours and before != style:
+        raise InputError(
+            f"{survey.target.source} was translated with the style {before!r}:"
+            " give that --style again, or --retranslate to start afresh with the new one"
+        )
+
+
+def _model_notes(sources: Sequence[Source], project: Project) -> list[str]:
+    models = Counter(
+        work.model for source in sources for work in source.inherited.values() if work.translation
+    )
+    return [
+        f"keeping {count} segment(s) translated by {model}; --retranslate redoes them"
+        for model, count in models.items()
+        if model not in ("", project.model, *project.fallback_models)
+    ]

@@ -1,0 +1,115 @@
+"""Writing a finished job's files, in an order that a crash at any point leaves sound."""
+
+from collections import defaultdict
+
+from filelock import FileLock
+
+from glossweave.digests import digest
+from glossweave.errors import InputError
+from glossweave.job.creation import stored_memory
+from glossweave.job.roles import Roles
+from glossweave.job.rows import whole_segments
+from glossweave.project import readback
+from glossweave.project.config import Project
+from glossweave.project.files import STREAM, name_of, read_if_there, write_atomically
+from glossweave.project.lock import Entry, Lock
+from glossweave.project.outcome import FileOutcome
+from glossweave.project.planning import Plan
+from glossweave.project.survey import Survey
+from glossweave.store.database import Store, Written
+from glossweave.store.records import STAGES, Row, Source
+
+
+def write_outputs(
+    plan: Plan, project: Project, store: Store, inputs: str, *, force: bool
+) -> list[FileOutcome]:
+    job = plan.job.record.id
+    rows = defaultdict(list)
+    for row in whole_segments(store.rows(job), plan.language):
+        rows[row.document].append(row)
+    outcomes, records = [], {}
+    for position, survey in enumerate(plan.surveys):
+        outcome = planned(survey, plan.job.sources[position])
+        outcome.gaps = sum(row.work.translation is None for row in rows[position])
+        outcomes.append(outcome)
+        data, output = store.output(job, position), survey.target.output
+        if output == STREAM:
+            write_atomically(output, data)
+            outcome.status = "written"
+            continue
+        entry = _entry(plan, position, project)
+        try:
+            data = _to_write(survey, entry, rows[position], data, force=force)
+        except InputError as error:
+            outcome.status, outcome.error = "failed", f"{output}: {error}"
+            continue
+        written = Written(digest(data), "", entry.dump())
+        store.save_written(str(output.absolute()), written)
+        outcome.status = "unchanged" if data == survey.present else "written"
+        if data != survey.present:
+            write_atomically(output, data)
+        finished = all(
+            line.stage != "gap" and STAGES.index(line.stage) >= STAGES.index(entry.aim)
+            for line in entry.lines
+        )
+        records[output] = written._replace(inputs=inputs if finished else "")
+    if records:
+        with FileLock(store.folder / "lock-file.guard"):
+            lock = Lock(project.lock_file)  # another run may have written it since we read it
+            lock.blocks |= {
+                ("file", name_of(output, lock.path)): one.entry for output, one in records.items()
+            }
+            lock.set_memory(plan.language.tag, plan.memory_name, stored_memory(store, job))
+            lock.save()
+    with store.transaction():
+        for output, written in records.items():
+            store.save_written(str(output.absolute()), written)
+    return outcomes
+
+
+def planned(survey: Survey, source: Source) -> FileOutcome:
+    return FileOutcome.of(
+        survey.target, "planned", segments=len(survey.document.segments), reused=source.reused
+    )
+
+
+def _entry(plan: Plan, position: int, project: Project) -> Entry:
+    survey = plan.surveys[position]
+    return Entry(
+        source=survey.name,
+        language=plan.language.tag,
+        format=survey.format,
+        memory=plan.memory_name,
+        source_language=plan.job.record.stated_source,
+        style=project.style,
+        aim=Roles(project).final_stage,
+        anchors=plan.job.sources[position].linked_anchors,
+        bilingual=project.bilingual,
+    )
+
+
+def _to_write(survey: Survey, entry: Entry, rows: list[Row], data: bytes, *, force: bool) -> bytes:
+    """Fills in the entry. Where we have nothing to change, a file that a person touched keeps its bytes."""
+    output = survey.target.output
+    if output.is_file() and read_if_there(output) != survey.present:
+        raise InputError("it changed while the job ran, so it was left alone; run the command again")
+    ours = readback.describe(
+        entry, survey.document.segments, [row.work for row in rows], data, survey.options
+    )
+    theirs, before = survey.reading, survey.entry
+    if not theirs or not theirs.frames or survey.present is None:
+        return data
+    edited = (
+        readback.frame_edit(before, theirs)
+        if before
+        else next(
+            (n for n, pair in enumerate(zip(ours.frames, theirs.frames, strict=False)) if len(set(pair)) > 1),
+            None,
+        )
+    )
+    if edited is None or force:
+        return data
+    frames_before = [*(line.frame for line in before.lines), before.end] if before else ours.frames
+    if ours.digests == theirs.digests and ours.frames == frames_before:
+        return survey.present
+    raise InputError(readback.edited_outside(theirs, edited))

@@ -1,0 +1,80 @@
+"""A step's prompt: its template as instructions, then reference text, stable parts first, then the task."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from glossweave.markup import escape, escape_attribute
+from glossweave.models.calls import Request, Step
+from glossweave.segments import Segment
+from glossweave.state.graph import Context, Json
+
+GAP = "<gap/>"
+
+_templates = Environment(
+    loader=PackageLoader(__name__, "."), undefined=StrictUndefined, trim_blocks=True, auto_reload=False
+)
+
+
+def request(
+    step: Step,
+    task: Iterable[str],
+    *,
+    room: int,
+    brief: str = "",
+    context: Context | None = None,
+    attempt: int = 0,
+    **facts: Any,
+) -> Request:
+    """Templates see the task, so that they explain only what it holds."""
+    body = "\n".join(task)
+    instructions = _templates.get_template(f"{step}.jinja").render(task=body, **facts).strip()
+    reference = "".join(f"{section}\n\n" for section in _reference(brief, context or {}))
+    return Request(step, instructions, f'{reference}<task step="{step}">\n{body}\n</task>', room, attempt)
+
+
+def element(name: str, content: str | None = None, /, **attributes: object) -> str:
+    """`content` is tagged text. Empty attributes are left out."""
+    head = name + "".join(
+        f' {key}="{escape_attribute(str(value))}"' for key, value in attributes.items() if value
+    )
+    return f"<{head}/>" if content is None else f"<{head}>{content}</{name}>"
+
+
+def source(id: int, segment: Segment, problem: str = "") -> str:
+    return element(
+        "s",
+        segment.text,
+        id=id,
+        kind=segment.kind,
+        key="" if segment.key.startswith("#") else segment.key,
+        description=segment.description,
+        form=segment.form,
+        example=segment.example,
+        optional=" ".join(segment.optional),
+        max=",".join(map(str, segment.limits)),
+        problem=problem,
+    )
+
+
+def term(entry: Json) -> str:
+    return element("term", **{name: entry.get(name) for name in ("source", "target", "gender", "note")})
+
+
+def _reference(brief: str, context: Context) -> Iterable[str]:
+    if brief:
+        yield f"Brief:\n{escape(brief)}"
+    if summary := [escape(side) for side in context.get("summary", {}).values() if side]:
+        yield "\n".join(["So far:", *summary])
+    if terms := context.get("terms"):
+        yield "\n".join(["Terms:", *map(term, terms)])
+    for title, pairs in (
+        ("Similar passages", context.get("similar")),
+        ("Adjoining passages", context.get("recent")),
+    ):
+        if pairs:
+            yield "\n".join([f"{title}, as translated:", *(f"{escape(a)}\n→ {escape(b)}" for a, b in pairs)])
+    for title, text in (("Text before", context.get("before")), ("Text after", context.get("after"))):
+        if text:
+            yield f"{title}:\n{escape(text)}"

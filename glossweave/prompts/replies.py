@@ -1,0 +1,159 @@
+"""The reply grammar. It forgives sloppy tags; whatever is outside the elements is ignored."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import get_args
+
+from pydantic import BaseModel, ValidationError
+
+from glossweave import markup
+from glossweave.markup import Placeholder
+from glossweave.memory.terms import Kind, Origin, Term
+
+_VALUE = r"""(?:"[^"]*"|'[^']*'|[“”][^“”]*[“”]|[^\s"'<>/]+)"""
+_ATTRIBUTE = re.compile(rf"(\w+)\s*=\s*({_VALUE})")
+_ATTRIBUTES = r"""((?:\s(?:=\s*"[^"\n]*"|[^<>])*?)?)"""
+_TAG = re.compile(
+    rf"<(/?)(t|note|brief|summary|term|pick|edit|keep|done|think|thinking){_ATTRIBUTES}(/?)>", re.I
+)
+_HOLDS_TEXT = ("t", "note", "brief", "summary")
+_PLACEHOLDER = re.compile(r"""<\s*(/?)\s*([gx]\d+|gap)(?:\s+is\s*=\s*(?:"[^"]*"|'[^']*'))?\s*/?\s*>""", re.I)
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{1,7}|#x[\da-fA-F]{1,6});")
+_BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n\x0b\x0c\x85\u2028\u2029]\s*|\t")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_QUOTES = "\"“”„«»‹›「」『』'‘’"
+_LONGEST_NOTE = 2000
+
+
+class Edit(BaseModel):
+    id: int
+    old: str
+    new: str
+
+
+@dataclass
+class Element:
+    name: str
+    attributes: dict[str, str]
+    text: str = ""
+    closed: bool = True
+
+    @property
+    def id(self) -> int | None:
+        stated = self.attributes.get("id", "").strip()
+        return int(stated) if stated.isdecimal() and len(stated) < 9 else None
+
+
+@dataclass
+class Parsed:
+    elements: list[Element] = field(default_factory=list)
+
+    def named(self, name: str) -> Iterator[Element]:
+        return (element for element in self.elements if element.name == name and element.closed)
+
+    def by_id(self, name: str) -> dict[int, Element]:
+        """The last one wins, since a model that thinks aloud drafts first."""
+        return {element.id: element for element in self.named(name) if element.id is not None}
+
+    @property
+    def done(self) -> bool:
+        return any(self.named("done"))
+
+    @property
+    def brief(self) -> str:
+        return next((prose(element.text) for element in self.named("brief")), "")
+
+    @property
+    def summary(self) -> dict[str, str]:
+        sides = {element.attributes.get("side", ""): prose(element.text) for element in self.named("summary")}
+        return {side: sides[side] for side in ("source", "target") if sides.get(side)}
+
+    def terms(self, origin: Origin) -> Iterator[Term]:
+        for element in self.named("term"):
+            given = {
+                name: prose(element.attributes.get(name, ""))[:200]
+                for name in ("source", "target", "gender", "note", "same")
+            }
+            kind = element.attributes.get("kind", "").lower().replace("organization", "organisation")
+            if given["source"] and given["target"]:
+                yield Term.model_validate(
+                    given | {"kind": kind if kind in get_args(Kind) else "term", "origin": origin}
+                )
+
+    def edits(self) -> Iterator[Edit]:
+        for element in self.named("edit"):
+            try:
+                yield Edit.model_validate(
+                    {name: _unescape(value) for name, value in element.attributes.items()}
+                )
+            except ValidationError:
+                continue
+
+
+def parse(reply: str) -> Parsed:
+    elements: list[Element] = []
+    current: Element | None = None
+    start = 0
+    for tag in _TAG.finditer(reply):
+        closing, name = bool(tag[1]), tag[2].lower()
+        inside = current is not None and not current.closed
+        if closing:
+            if current and name == current.name:  # the last closing tag counts: the text may quote one
+                current.text, current.closed = reply[start : tag.start()], True
+            elif name.startswith("think") and not inside:
+                elements, current = [], None
+            continue
+        if (inside and reply[tag.start() - 1] != "\n") or name.startswith("think"):
+            continue
+        if inside and current:  # it was left open, yet the reply went on
+            current.text, current.closed = reply[start : tag.start()], True
+        attributes = {key.lower(): _unquote(value) for key, value in _ATTRIBUTE.findall(tag[3])}
+        holds_text = name in _HOLDS_TEXT and not tag[4]
+        elements.append(Element(name, attributes, closed=not holds_text))
+        current, start = elements[-1] if holds_text else None, tag.end()
+    return Parsed(elements)
+
+
+def prose(text: str) -> str:
+    """A note, brief or summary as plain text, of bounded length."""
+    return " ".join(_CONTROL.sub("", _unescape(text)).split())[:_LONGEST_NOTE]
+
+
+def tagged(text: str, source: str) -> str:
+    """A model's text as tagged text on one line. Only placeholders stay tags."""
+    marks, quoted = set(markup.marks(source)), markup.plain(source)
+    parts: list[str | Placeholder] = []
+    position = 0
+    for tag in _PLACEHOLDER.finditer(text):
+        mark = tag[1] + tag[2].lower()
+        if mark not in marks and tag[0] in quoted:
+            continue  # the source says this in so many words
+        parts.append(_line(text[position : tag.start()]))
+        if not mark.startswith(("/x", "gap", "/gap")):
+            parts.append(Placeholder(mark))
+        position = tag.end()
+    return markup.join([*parts, _line(text[position:])])
+
+
+def translation(text: str, source: str) -> str:
+    """As `tagged`, less any fence or quotes that the source did not have around it."""
+    text, quoted = text.strip(), markup.plain(source).strip()
+    if "`" not in quoted and (fenced := re.fullmatch(r"```(?:\w*\n)?(.*?)```", text, re.S)):
+        text = fenced[1].strip()
+    if not any(mark in quoted for mark in _QUOTES + "—–《") and re.fullmatch(r'"[^"]+"', text):
+        text = text[1:-1]
+    return tagged(text, source).strip()
+
+
+def _line(text: str) -> str:
+    return _CONTROL.sub("", _BREAK.sub(" ", _unescape(text)))
+
+
+def _unescape(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _unquote(value: str) -> str:
+    return value[1:-1] if value[0] in "\"'“”" else value

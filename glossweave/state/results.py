@@ -1,0 +1,76 @@
+"""What a job gives back."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from glossweave.errors import GlossweaveError
+from glossweave.memory.terms import Term
+
+
+class Problem(BaseModel):
+    """An error is a gap: that segment kept its source text. A warning's translation was used."""
+
+    severity: Literal["error", "warning"]
+    check: str
+    message: str
+    document: str = ""
+    part: str = ""
+    line: int = 0
+    source: str = ""
+
+    def __str__(self) -> str:
+        place = ":".join(str(piece) for piece in (self.document, self.part, self.line) if piece)
+        place = f"line {place}" if place.isdigit() else place
+        return f"{place}{': ' if place else ''}{self.message} [{self.check}]"
+
+
+class Spending(BaseModel):
+    calls: int = 0
+    retries: int = 0  # requests that met a provider's error and were sent again
+    input_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0  # part of the output tokens
+    cost: float | None = 0.0  # USD; None if a price is unknown
+
+    def add(self, other: "Spending") -> None:
+        for name in Spending.model_fields:
+            mine, theirs = getattr(self, name), getattr(other, name)
+            setattr(self, name, None if mine is None or theirs is None else mine + theirs)
+
+
+class Usage(Spending):
+    steps: dict[str, Spending] = {}
+
+    def record(self, step: str, spending: Spending) -> None:
+        self.add(spending)
+        self.steps.setdefault(step, Spending()).add(spending)
+
+    def include(self, other: "Usage") -> None:
+        for step, spending in other.steps.items():
+            self.record(step, spending)
+
+
+class Summary(BaseModel):
+    source: str = ""
+    target: str = ""
+
+
+class Result(BaseModel):
+    translation: str
+    complete: bool
+    problems: list[Problem]
+    terms: list[Term]
+    summary: Summary
+    usage: Usage
+
+
+class IncompleteTranslation(GlossweaveError):
+    """Some segments kept their source text. Calling again retries only those."""
+
+    exit_code = 3
+
+    def __init__(self, result: Result) -> None:
+        gaps = [problem for problem in result.problems if problem.severity == "error"]
+        super().__init__(f"{len(gaps)} segment(s) could not be translated; the first: {gaps[0]}")
+        self.result = result

@@ -1,0 +1,37 @@
+"""The work database's schema. A released step never changes; add another below it."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("glossweave")
+
+_FIRST_TABLES = """
+create table jobs (
+    id text primary key, target text not null, touched real not null, parsed integer not null,
+    record text not null);
+create table documents (
+    job text references jobs on delete cascade, position integer, name text not null,
+    source text not null, output blob, primary key (job, position));
+create index documents_by_name on documents (name);
+create table rows (
+    job text references jobs on delete cascade, number integer, document integer not null,
+    row text not null, primary key (job, number));
+create table chunks (
+    id integer primary key autoincrement, job text references jobs on delete cascade,
+    rows text not null, gists text);
+create index chunks_by_job on chunks (job);
+create table terms (id integer primary key, job text references jobs on delete cascade, term text not null);
+create index terms_by_job on terms (job);
+create table replies (key text primary key, job text references jobs on delete cascade, reply text not null);
+create index replies_by_job on replies (job);
+create table spending (
+    job text references jobs on delete cascade, step text not null, spending text not null,
+    settled integer not null default 0);
+create index spending_by_job on spending (job);
+create table outputs (path text primary key, digest text not null, inputs text not null, entry text not null)
+"""
+
+
+@migrations()
+def first_tables(db: Database) -> None:
+    for statement in _FIRST_TABLES.split(";"):
+        db.execute(statement)
