@@ -9,7 +9,7 @@ _LISTS = {
     " nur noch kann um zum zur über diese dieser dieses mir mich was so bitte kein keine sehr ihre sein am vor",
     "fr": "le la les de des du un une et est en que qui dans pour pas ne sur au aux avec ce cette ces il elle ils"
     " je tu nous vous on se son sa ses sont par plus mais ou a à été être était avait votre vos mon ma y si"
-    " l d qu n c j s très comme tout leur suis ont peut veuillez me lui",
+    " l d qu n c j s très comme tout leur suis ici ont peut veuillez me lui",
     "es": "el la los las de del que y en un una es por con para no se su sus al lo como más pero le ya o a este"
     " esta esto está son fue era ha han muy sin sobre también me mi yo tu te hay cuando todo puede si qué él ella",
     "pt": "o a os as de do da dos das que e em um uma é para com não no na nos nas por se ao à mais como mas foi"
@@ -28,6 +28,7 @@ _LISTS = {
     " når skal eller hvad her også meget dette din blev efter noget mig der",
     "no": "og i å at det som en et på er av for med til den har de ikke om jeg du han hun vi var men seg fra så kan"
     " når skal eller hva her også mye dette din ble etter noe meg",
+    "is": "og að í á er sem til það við ekki um með ég hann hún var af en fyrir því þú þetta eru hefur frá þeir svo",
     "fi": "ja on ei että se hän oli ovat mutta kun niin kuin tai jos myös tämä joka ole olla sen minä sinä me he"
     " vain nyt mitä voi kanssa jo ollut hänen sitä",
     "pl": "i w nie na się z do to że jest o jak a po co ale od za tak przez dla czy są był była być tylko już ten"

@@ -1,29 +1,26 @@
 """What a model leaves in a translation that no source gave it: loops, its own tokens, links."""
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from glossweave.checks.finding import Finding, found, quoted
-from glossweave.checks.prose import URL, Pair, Prose
+from glossweave.checks.prose import URL, Pair, Prose, size
 
 _TOKEN = re.compile(
     r"<[|｜][^<>]{1,40}[|｜]>|</?(?:think|thinking|reasoning|unk|pad|eos|bos|(?:start|end)_of_turn|tool_call|task)>"
     r"|\[/?INST\]|<</?SYS>>|<[st] id=|</[st]>|<(?:done|gap)/>|```|\ufffd"
 )
-_RUN = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)
-_WINDOW = 600
 
 
 def debris(pair: Pair) -> Iterator[Finding]:
     source, target = pair.source, pair.target
-    # What a placeholder stands for is shown to the model, which may copy it; a copy in prose is still debris.
     if tokens := [token for token in _TOKEN.findall(target.text) if token not in source.text]:
         yield found("token", f"Not in the source: {quoted(tokens[0])}.")
     if "://" in target.text or "www." in target.lower:
         links = (link.rstrip(".,;:!?") for link in URL.findall(target.text))
-        if new := [link for link in links if _address(link) not in source.lower]:
+        if new := [link for link in links if _address(link) not in source.lower.replace(" ", "")]:
             yield found("url", f"The source has no link {quoted(new[0], 60)}.")
     if target.size >= 30 and (repeated := _loop(source, target)):
         yield found("repetition", f"It repeats {quoted(repeated)}, and the source does not.")
@@ -33,32 +30,51 @@ def _address(link: str) -> str:
     return link.lower().rpartition("://")[2].removeprefix("www.").rstrip("/")
 
 
-def _redundancy(text: str) -> float:
-    data = text.encode(errors="replace")
-    return len(data) / len(zlib.compress(data, 1, wbits=-9))
+def _pieces(prose: Prose) -> Counter[str]:
+    """How often it has each stretch of about two words."""
+    text, width = prose.lower, round(10 * len(prose.text) / (prose.size or 1))
+    return Counter(text[start : start + width] for start in range(len(text) - width))
+
+
+def _variety(prose: Prose) -> float:
+    return len(prose.vocabulary) / (len(prose.words) or 1)
 
 
 def _loop(source: Prose, target: Prose) -> str | None:
     """What the translation says over and over."""
-    sentences = Counter(sentence for sentence in target.sentences if len(sentence) >= 8)
+    longer = target.size > 1.35 * source.size
+    # The usual case, judged by words where there are enough of them.
     if (
-        sentences
-        and (twice := sentences.total() - len(sentences))
-        and len(target.sentences) > len(source.sentences)
+        not longer
+        and len(target.words) * 10 > len(target.text)
+        and _variety(target) > 0.85 * _variety(source)
     ):
-        surplus = len(target.sentences) - len(source.sentences)
-        if min(twice, surplus) >= 2 and len(set(source.sentences)) == len(source.sentences):
-            return sentences.most_common(1)[0][0]
-    if _redundancy(target.text) < 1.15 * _redundancy(source.text) and target.size < 1.3 * source.size:
         return None
-    unit, extent = _longest_run(target.text)
-    if extent >= 30 and extent > 4 * _longest_run(source.text)[1] and unit.strip():
+    given = _pieces(target)
+    if max(given.values(), default=0) < 3:
+        return None
+    due = _pieces(source)
+    unit, extent = _longest_run(target, given)
+    if extent >= (20 if longer else 45) and extent > 4 * _longest_run(source, due)[1]:
         return unit
-    return None
+    piece, times = given.most_common(1)[0]
+    surplus = len(due) / (due.total() or 1) - len(given) / given.total()
+    # Word for word is no loop, however many letters the words share.
+    scattered = longer and len(target.words) != len(source.words) and due and surplus >= 0.12
+    return piece if scattered and times >= max(4, 2 * max(due.values())) else None
 
 
-def _longest_run(text: str) -> tuple[str, int]:
-    """The piece that is repeated back to back over the longest stretch, and how long that is."""
-    # A loop runs to the end of a reply, or nearly; looking no further keeps this linear and small.
-    runs = ((run[1], len(run[0])) for run in _RUN.finditer(text[-_WINDOW:].lower() + " "))
-    return max(runs, key=lambda run: run[1], default=("", 0))
+def _longest_run(prose: Prose, pieces: Counter[str]) -> tuple[str, float]:
+    """What stands between the uses of the commonest piece, and the size of its longest unbroken run."""
+    if not pieces:
+        return "", 0
+    text, piece = prose.lower + " ", pieces.most_common(1)[0][0]
+    starts = [use.start() for use in re.finditer(f"(?={re.escape(piece)})", text)]
+    for unit, _ in Counter(text[start:end] for start, end in pairwise(starts)).most_common(1):
+        # Words are said three times for effect; whole sentences are not.
+        least = 3 if size(unit) >= 20 else 5
+        longest = max(re.findall(f"(?:{re.escape(unit)})+", text), key=len)
+        # The last one is cut short when the piece lies in the middle of the unit.
+        if len(longest) // len(unit) + (size(unit) >= 20 and longest + piece in text) >= least:
+            return unit, size(longest)
+    return "", 0

@@ -14,7 +14,7 @@ from glossweave.checks.identify import (
     model_scores,
     share_in_script,
 )
-from glossweave.checks.prose import Pair, Prose
+from glossweave.checks.prose import Pair, Prose, size
 
 _QUOTATION = re.compile(
     r'"[^"]{1,400}"|[“„«][^“”«»]{1,400}[”“»]|「[^「」]{1,400}」|『[^『』]{1,400}』|《[^《》]{1,400}》'
@@ -23,10 +23,12 @@ _CODE = re.compile(
     r"[_=\\|{}<>@#$~^`]|^--?[A-Za-z]|[A-Za-z][./:(\[][A-Za-z)]|[a-z][A-Z]|^[./]\w|^[&*+]+$|\);$"
 )
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b")
-_CITATION = re.compile(
-    r"\b[A-Z]\w+, [A-Z]\.|\bet al\b|\b(?:pp|[Vv]ol|[Ee]ds?)\.|\b(?:doi|DOI|ISBN|arXiv|Proceedings|Journal|Press)\b"
-    r"|\d\(\d+\)|[:,] ?\d+[-–]\d+\.|^\[\d+\]|\(\d{4}[a-z]?\)\.|\b[A-Z]\w+: [A-Z][\w &]{2,40}, \d{4}|^[A-Z]\w+, [A-Z]\w+\. "
-    r"|©|\([Cc]\)"
+_AUTHOR_FIRST = re.compile(
+    r"(?:\[\d+\] |\d+\. )?(?:[A-Z][\w'’-]+, [A-Z](?:\.|\w+(?: [A-Z])?(?:\.|, and ))|(?:[A-Z]\. ?)+\w+[,.])"
+)
+_CITATION_SIGN = re.compile(
+    r"\bet al\b|\b(?:pp|[Vv]ol|[Ee]ds?|[Nn]o)\.|\b(?:doi|DOI|ISBN|arXiv|Proceedings|Journal|Press|Copyright)\b"
+    r"|\d\(\d+\)|[:,] ?\d+[-–]\d+\.|^\[\d+\]|\(\d{4}[a-z]?\)\.|[,.] \d{4}[a-z]?\.|\w: [A-Z][\w &]{2,40}(?=, \d{4})|\. In [A-Z]|©"
 )
 
 Verdict = Literal["stays", "unsure", "translate"]
@@ -34,10 +36,16 @@ Verdict = Literal["stays", "unsure", "translate"]
 
 def echo(pair: Pair) -> Iterator[Finding]:
     source, target, expectation = pair.source, pair.target, pair.expectation
+    if not source.words:
+        return
     if expectation.source and family(expectation.source.base) == family(expectation.target.base):
         return
     shared = source.vocabulary & target.vocabulary
-    if len(shared) < min(5, 0.7 * len(source.vocabulary)) and not any(len(word) > 7 for word in shared):
+    # The usual case: nothing but names and a few short words in common.
+    if (
+        len(shared) < 0.7 * len(source.vocabulary)
+        and size("".join(w for w in shared if not w.istitle())) < 20
+    ):
         return
     whole = f"Not translated into {expectation.target.name}."
     if source.words == target.words:
@@ -47,9 +55,10 @@ def echo(pair: Pair) -> Iterator[Finding]:
     # A quotation may stay inside a sentence that was translated around it.
     own = Prose(_QUOTATION.sub(" ", source.text))
     written = f" {' '.join(target.words)} "
-    if f" {' '.join(source.words)} " in written:
+    if source.vocabulary <= target.vocabulary and _mostly_copied(source, target):
+        # A word or two beside it may be all the translation that it needs, or a label.
         if _verdict(source, expectation) == "translate":
-            yield found("echo", "It repeats the source.", sure=pair.fresh.size > 0.4 * source.size)
+            yield found("echo", "It repeats the source.", sure=len(target.vocabulary - shared) >= 3)
     elif _mostly_copied(own, target) and _verdict(own, expectation) == "translate":
         yield found("echo", whole, sure=own.size >= 60 and pair.fresh.size < 0.2 * own.size)
     else:
@@ -61,7 +70,7 @@ def echo(pair: Pair) -> Iterator[Finding]:
             and sentence.finished
             and _verdict(sentence, expectation) == "translate"
         ]
-        if left:
+        if left and not source.vocabulary <= target.vocabulary:
             yield found("echo", f"Left untranslated: {quoted(left[0].text)}")
 
 
@@ -75,11 +84,15 @@ def _verdict(text: Prose, expectation: Expectation) -> Verdict:
     tokens = text.text.split()
     # Text without spaces is never one token of code.
     prose = Prose(" ".join(token for token in tokens if not (token.isascii() and _CODE.search(token))))
-    if prose.size < 0.6 * text.size or (_YEAR.search(text.text) and _CITATION.search(text.text)):
+    if prose.size < 0.6 * text.size or _is_citation(text.text):
         return "stays"
     if share_in_script(prose, "Jpan") > 0.5:
         return _verdict_by_characters(prose, expectation)
     return _verdict_by_words(prose, expectation)
+
+
+def _is_citation(text: str) -> bool:
+    return bool(_YEAR.search(text) and (_AUTHOR_FIRST.match(text) or len(_CITATION_SIGN.findall(text)) >= 2))
 
 
 def _verdict_by_characters(prose: Prose, expectation: Expectation) -> Verdict:
@@ -102,7 +115,7 @@ def _verdict_by_words(prose: Prose, expectation: Expectation) -> Verdict:
     if fits_target and prose.size < 15 and not prose.finished:
         return "stays"
     if not ordinary and (in_source == 0 or len(prose.words) < 3):
-        return "stays"  # names
+        return "unsure" if len(prose.words) >= 7 and "," not in prose.text else "stays"  # names, or a title
     if in_target == most >= 2 and (not source or in_target > in_source):
         return "stays"
     if not _is_sentence(prose, len(ordinary), most) or (
@@ -127,9 +140,9 @@ def _is_sentence(prose: Prose, ordinary: int, common: int) -> bool:
     """Rather than a label, a title, a command or a list of names."""
     count = len(prose.words)
     if prose.text.isupper():
-        return count >= 8 and common >= 3
+        return count >= 8 and common >= 2 and prose.finished
     if share_in_script(prose, "Latn") < 0.5 and prose.size >= 40:
         return ordinary >= 0.4 * count
     if prose.finished and not prose.text[0].islower():
         return count >= 3 and ordinary >= max(2, 0.3 * count)
-    return count >= 5 and ordinary >= 0.5 * count and common >= 2
+    return count >= 5 and ordinary >= 0.4 * count and common >= (2 if count < 8 else 1)

@@ -14,6 +14,7 @@ from glossweave.errors import InputError
 from glossweave.languages import Language, language
 
 _SAMPLE_SEGMENTS, _SAMPLE_CHARACTERS = 60, 6_000
+_WIDE = {"en", "de", "fr", "es", "pt", "it", "nl", "ru", "ar", "hi"}
 _COMPOUND_SCRIPTS = {
     "Hans": ["Hani"],
     "Hant": ["Hani"],
@@ -67,6 +68,17 @@ def han_varieties(text: str) -> dict[str, set[str]]:
     han = "".join(HAN.findall(text))
     not_simplified, not_traditional = _lacking(han, "gb2312"), _lacking(han, "big5")
     return {"Hans": not_traditional - not_simplified, "Hant": not_simplified - not_traditional}
+
+
+def is_everyday_han(text: str) -> bool:
+    """Whether most characters are in the first level, that of frequent ones, of either national set."""
+    han = set("".join(HAN.findall(text)))
+    frequent = sum(
+        b"" < character.encode("gb2312", "ignore") < b"\xd8"
+        or b"" < character.encode("big5", "ignore") < b"\xc7"
+        for character in han
+    )
+    return frequent >= 0.8 * len(han)
 
 
 def chinese_or_japanese(text: str) -> str | None:
@@ -131,13 +143,14 @@ def detect_language(texts: Sequence[str]) -> Language | None:
 def _by_script(prose: Prose) -> str | None:
     for script, base in _OWN_SCRIPTS.items():
         if share_in_script(prose, script) > 0.5:
-            return base
+            return "yi" if base == "he" and {"און", "איז", "ניט", "דער"} & prose.vocabulary else base
     if share_in_script(prose, "Jpan") <= 0.5:
         return None
     if (written := chinese_or_japanese(prose.text)) == "ja":
         return written
     varieties = han_varieties(prose.text)
-    if not written and prose.size < 60 and not _lacking("".join(HAN.findall(prose.text)), "cp932"):
+    # A Japanese name or label may be all Han, but hardly a sentence.
+    if not written and prose.size < (15 if prose.finished else 45) and not _lacking(prose.text, "cp932"):
         return None
     return "zh-Hant" if len(varieties["Hant"]) > len(varieties["Hans"]) else "zh"
 
@@ -150,8 +163,11 @@ def _by_words(prose: Prose) -> str | None:
         covered = sum(word in COMMON_WORDS[first] for word in prose.lower_words)
         if covered >= 0.3 * len(prose.words):
             return first
-    if len(prose.words) < 4:
+    if len(prose.words) < 3:
         return None
-    (best, _), (_, gap), *_ = model_scores(prose.text).items()
-    agreed = votes[best] == most > next_most
-    return best if gap >= (0.1 if agreed else 1.0 if len(prose.words) >= 12 else 2.5) else None
+    gaps = model_scores(prose.text)
+    # A few words fit many small languages by chance, so there the widely written ones get a start.
+    start = 0.5 if len(prose.words) < 12 else 0.0
+    (least, best), (gap, _), *_ = sorted((gap - start * (base in _WIDE), base) for base, gap in gaps.items())
+    needed = 0.1 if votes[best] == most > next_most else 0.5 if votes[best] == most > 0 else 1.0
+    return best if gap - least >= needed else None

@@ -55,7 +55,7 @@ def _omission(pair: Pair, share: float) -> Iterator[Finding]:
     fewer = marked and given < due
     broken_off = marked and source.finished and not target.finished
     if source.size >= _LONG:
-        least = 0.72 if broken_off or (fewer and given <= due / 2) else 0.67 if fewer else 0.6
+        least = 0.7 if broken_off or (fewer and given < due / 2) else 0.65 if fewer else 0.6
     else:
         least = 0.5 if fewer and given < due / 2 else 0.4 if source.size >= _LONG / 2 and fewer else 0.0
         least = max(least, 0.25 if source.size >= _LONG / 2 else 0.0)
@@ -74,8 +74,8 @@ def _addition(pair: Pair, share: float, excess: float) -> Iterator[Finding]:
     more = len(target.sentences) > len(source.sentences)
     most = 2.0 if more else 2.6
     # Literary Chinese takes twice the room that modern Chinese does, which only the document's ratio shows.
-    if not pair.expectation.ratio and source.size > 2 * len(source.text):
+    if not pair.expectation.ratio and source.dense:
         most *= 1.7
     if share > 0.85 * most and excess >= 40:
         message = f"It says more than the source: it has {share:.1f} times the expected length."
-        yield found("addition", message, sure=share > most and excess >= (60 if more else 90))
+        yield found("addition", message, sure=share > most and excess >= (60 if more or share > 4 else 90))

@@ -17,11 +17,10 @@ _SCALE = re.compile(
 )
 # A translator may rightly turn these into the reader's measures or calendar.
 _CONVERTIBLE = re.compile(
-    r"\d[ -]?(?:°|℉|℃|[\"”″′]|'(?!\w)|(?:square |sq )?(?:miles?|mi|mph|f(?:ee|oo)?t|inch(?:es)?|in|yards?|yds?|lbs?|pounds?"
+    r"\d[ -]?(?:°|℉|℃|[\"”″′]|'(?!\w)|(?:square |sq |nautical )?(?:miles?|mi|mph|f(?:ee|oo)?t|inch(?:es)?|in|yards?|yds?|lbs?|pounds?"
     r"|oz|ounces?|gal(?:lons?)?|acres?|stone|cups?|degrees|f)\b|[里斤尺坪畳亩畝折割成])|平成|昭和|令和|大正|明治|民[国國]|世[纪紀]|centur"
 )
 _CLOCK = re.compile(r"\d ?[ap]\.?m\b|\d[:.h]\d\d|o.clock|\d ?(?:uhr|h\b|[時时点點시])")
-_CALENDAR_SHIFTS = {543, 621, 622, 1911}  # Thai, Persian and Taiwanese years
 
 
 def numbers_in(text: str) -> list[str]:
@@ -46,11 +45,23 @@ def changed_numbers(pair: Pair) -> Iterator[Finding]:
     rivals = [number for number in new if not re.search(rf"(?<!\d){re.escape(number)} ?[月월]", target)]
     lost = [number for number in lost if not re.search(rf"(?<!\d){re.escape(number)} ?[月월]", source)]
     if lost and rivals:
-        small = all(len(number) == 1 for number in lost) and len(lost) != len(rivals)
-        sure = not (small or _CONVERTIBLE.search(both))
+        alike = any(_mistakable(old, rival, len(lost) == len(rivals)) for old in lost for rival in rivals)
+        sure = alike and not _CONVERTIBLE.search(both)
         yield found("number", f"The source has {_listed(lost)}, not {_listed(rivals)}.", sure=sure)
-    elif exact := [number for number in lost if len("".join(numbers_in(number)).rstrip("0")) > 2]:
+    elif exact := [number for number in lost if len(_digits(number).rstrip("0")) > 2]:
         yield found("number", f"Missing: {_listed(exact)}.", sure=False)
+
+
+def _mistakable(old: str, new: str, one_for_one: bool) -> bool:
+    """Whether one can stand for the other. A small new number is more often a word put into digits."""
+    old, new = _digits(old), _digits(new)
+    if len(old) == len(new):
+        return len(old) > 1 or one_for_one
+    return old.rstrip("0") == new.rstrip("0") != "" or (len(new) > len(old) and one_for_one)
+
+
+def _digits(number: str) -> str:
+    return numbers_in("".join(_DIGITS.findall(number)))[0]
 
 
 def _listed(numbers: list[str]) -> str:
@@ -70,7 +81,7 @@ def _unmatched(text: str, other: str, scaled: bool, clock: bool) -> list[str]:
 
 def _forms(number: str, scaled: bool, clock: bool) -> set[str]:
     groups = numbers_in(number)
-    digits = numbers_in("".join(_DIGITS.findall(number)))[0]
+    digits = _digits(number)
     forms = {digits}
     if scaled:
         forms.add(digits.rstrip("0"))
@@ -78,8 +89,11 @@ def _forms(number: str, scaled: bool, clock: bool) -> set[str]:
         forms.add(digits[: len(digits) - len(last) + len(last.rstrip("0"))])
     if clock and len(groups[0]) <= 2 and int(groups[0]) <= 24:
         forms.add(f"{int(groups[0]) % 12}:{groups[1] if len(groups) > 1 else 0}")
+    if clock and len(number) in (3, 4) and number.isdecimal():  # 0430
+        forms |= {f"{int(number) // 100 % 12}:{minutes}" for minutes in (0, int(number) % 100)}
     if len(number) == 4 and number.isdecimal():
-        forms |= {f"year {int(number) + shift}" for shift in (0, *_CALENDAR_SHIFTS) if shift != 622}
+        if 2400 <= int(number) < 2700:  # the Buddhist era
+            forms.add(str(int(number) - 543))
         if 1900 <= int(number) < 2100:  # the 1980s, 2023/24
             forms.add(numbers_in(number[2:])[0])
     return forms

@@ -32,7 +32,7 @@ _WORD = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+|[[\p{{L}}\p{{M}}]--[
 _CLOSERS = "\"'”’“‘»«」』)）]"
 _STOPS, _WIDE_STOPS = ".!?…؟۔։", "。！？।॥።။។"
 _SENTENCE_END = re.compile(
-    rf"(?:(?<=[{_STOPS}])|(?<=[{_STOPS}][{re.escape(_CLOSERS)}]))\s+|(?<=[{_WIDE_STOPS}])(?![{_WIDE_STOPS}」』”）])"
+    rf"[{_STOPS}{_WIDE_STOPS}](?:[{re.escape(_CLOSERS)}]? |(?<=[{_WIDE_STOPS}])[{_WIDE_STOPS}」』”）]*)"
 )
 
 
@@ -71,7 +71,14 @@ class Prose:
     @cached_property
     def sentences(self) -> list[str]:
         """Roughly: an abbreviation ends one too, but a piece without a real word is none."""
-        return [piece for piece in _SENTENCE_END.split(self.text) if size(piece) > 3]
+        ends = [0, *(end.end() for end in _SENTENCE_END.finditer(self.text)), len(self.text)]
+        pieces = (self.text[start:end].strip() for start, end in pairwise(ends))
+        return [piece for piece in pieces if len(piece) > 3 or size(piece) > 3]
+
+    @property
+    def dense(self) -> bool:
+        """Whether its characters are words rather than letters."""
+        return self.size > 2 * len(self.text)
 
     @property
     def ending(self) -> str:

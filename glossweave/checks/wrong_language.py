@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Iterator
 
+from babel import Locale
+
 from glossweave.checks.common_words import COMMON_WORDS
 from glossweave.checks.finding import Finding, found
 from glossweave.checks.identify import (
@@ -10,6 +12,7 @@ from glossweave.checks.identify import (
     common_word_votes,
     family,
     han_varieties,
+    is_everyday_han,
     model_scores,
     share_in_script,
 )
@@ -17,32 +20,41 @@ from glossweave.checks.prose import HAN, Pair, Prose
 from glossweave.languages import language
 
 _OTHER_VARIETY = {"Hans": ("Hant", "Traditional"), "Hant": ("Hans", "Simplified")}
+# Languages in two scripts, where a tag that names neither leaves the choice open.
+_SECOND_SCRIPT = {
+    "crh": "Latn", "tt": "Latn", "uz": "Cyrl", "ku": "Arab", "ks": "Deva", "sd": "Deva", "kok": "Latn", "mni": "Mtei",
+    "sat": "Deva", "shi": "Latn", "tzm": "Tfng", "iu": "Latn", "lad": "Latn",
+}  # fmt: skip
 
 
 def wrong_language(pair: Pair) -> Iterator[Finding]:
     target = pair.expectation.target
-    if share_in_script(pair.target, target.script) < 0.5:
+    han = target.script in ("Hans", "Hant", "Jpan")
+    if share_in_script(pair.target, "Jpan" if han else target.script) < 0.5:
         yield from _wrong_script(pair)
-    elif target.script in ("Hans", "Hant", "Jpan"):
-        yield from _wrong_han(pair)
     else:
-        yield from _wrong_words(pair)
+        yield from _wrong_han(pair) if han else _wrong_words(pair)
 
 
 def _wrong_script(pair: Pair) -> Iterator[Finding]:
     source, target = pair.expectation.source, pair.expectation.target
+    if (second := _SECOND_SCRIPT.get(target.tag)) and share_in_script(pair.target, second) > 0.5:
+        return
     # Between two scripts of one language, copying is the fault.
     respelt = source and source.base == target.base and share_in_script(pair.target, source.script) > 0.5
     written = pair.target if respelt and source and source.script != "Latn" else pair.fresh
     if written.size >= 6 and (share := share_in_script(written, target.script)) < 0.4:
-        lower = sum(not word[0].isupper() for word in written.words)
+        lower = sum(not word.istitle() for word in written.words)
         sure = written.size >= 20 and share < 0.25 and lower >= 0.3 * len(written.words)
-        yield found("script", f"Not written in the script of {target.name}.", sure=sure)
+        script = Locale("en").scripts.get(target.script, target.script)
+        yield found("script", f"Not {target.name} in {script} script.", sure=sure)
 
 
 def _wrong_han(pair: Pair) -> Iterator[Finding]:
     target, text = pair.expectation.target, pair.target.text
     written = chinese_or_japanese(text)
+    if written == "zh" and not is_everyday_han(text):
+        return
     if written and written != ("ja" if target.script == "Jpan" else "zh"):
         # What is copied is a name or a quotation, or else an echo.
         if chinese_or_japanese(pair.fresh.text) == written and pair.fresh.size > 0.5 * pair.target.size:
@@ -88,7 +100,10 @@ def _rivals(prose: Prose, due: str) -> dict[str, int]:
 
 
 def _respelt_source(pair: Pair) -> bool:
-    """Whether it is the source's own words, give or take case and accents. Those are for `echo` to judge."""
+    """Whether it is the source's own words, respelt letter for letter. Those are for `echo` to judge."""
+    lengths = [[len(word) for word in prose.words] for prose in (pair.source, pair.target)]
+    if len(lengths[0]) >= 4 and lengths[0] == lengths[1]:
+        return True
     source, target = (
         {unicodedata.normalize("NFD", word).encode("ascii", "ignore") or word for word in prose.lower_words}
         for prose in (pair.source, pair.target)
