@@ -1,0 +1,45 @@
+"""The review page: one HTML file that holds its own style, script and data."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from string import Template
+
+from glossweave.project.stored import StoredJob
+from glossweave.report.content import content
+
+__all__ = ["is_review_page", "review_page"]
+
+_SIGNATURE = b'<meta name="generator" content="glossweave review page">'
+_HEAD_BYTES = 300
+
+
+def review_page(jobs: Sequence[StoredJob]) -> str:
+    style, script = _joined(".css"), _joined(".js")
+    return Template(_joined(".html")).substitute(
+        style=style,
+        style_hash=_hash(style),
+        script=script,
+        script_hash=_hash(script),
+        content=_inert_json(content(jobs)),
+    )
+
+
+def is_review_page(data: bytes) -> bool:
+    return _SIGNATURE in data[:_HEAD_BYTES]
+
+
+def _joined(suffix: str) -> str:
+    assets = sorted(files(__name__).joinpath("page").iterdir(), key=lambda asset: asset.name)
+    return "\n".join(asset.read_text("utf-8") for asset in assets if asset.name.endswith(suffix))
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _inert_json(value: object) -> str:
+    """Without `<`, nothing in it can end the element that holds it."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
