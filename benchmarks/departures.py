@@ -1,9 +1,12 @@
 """How often term verification objects to a good human translation, and how often it catches a respelt name.
 
     python benchmarks/departures.py DATA [--show]
+    python benchmarks/departures.py ru_gsd-ud-test.conllu
 
-DATA is the folder that holds the files named in departures.json. The glossaries there are model-labelled: each
-gives the rendering that a translation mostly uses. So is the list of false departures.
+DATA is the folder that holds the files named in departures.json. The glossaries there are model-labelled:
+each gives the rendering that a translation mostly uses. So is the list of false departures.
+
+Given a Universal Dependencies treebank instead, it verifies each inflected noun against its own lemma.
 """
 
 import json
@@ -44,7 +47,7 @@ def count_catches(pairs: list[tuple[str, str]], record: TermRecord, tally: Count
             if term.kind == "term" or term in departing or not forms:
                 continue
             name = markup.escape(text.text(*forms[0]))
-            if name in translation:
+            if translation.count(name) == len(forms):
                 wrong = translation.replace(name, respelt(name, generator), 1)
                 trials = {
                     "alone": (source, wrong),
@@ -91,5 +94,23 @@ def main(data: Path, show: bool) -> None:
         print(tag, dict(sorted(tally.items())))
 
 
+def treebank(path: Path) -> None:
+    rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+    target = language(path.name.partition("_")[0])
+    for tag, source, kind in (("PROPN", "Name", "person"), ("NOUN", "word", "term")):
+        words = {(row[1], row[2].replace("#", "")) for row in rows if row[3:4] == [tag]}
+        inflected = [pair for pair in words if "".join(pair).isalpha() and pair[0].lower() != pair[1].lower()]
+        departing = sum(
+            bool(
+                TermRecord([Term(source=source, target=lemma, kind=kind)], None, target).departures(
+                    source, form
+                )
+            )
+            for form, lemma in inflected
+        )
+        print(f"{tag}: {departing} of {len(inflected)} inflected forms depart")
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--show" in sys.argv)
+    given = Path(sys.argv[1])
+    treebank(given) if given.is_file() else main(given, "--show" in sys.argv)

@@ -72,11 +72,8 @@ class _Edit:
         return True
 
     def spares_others(self, source: str | None) -> bool:
-        others = (
-            [m.term for m in self.record.rendered(self.before)]
-            if source is None
-            else self.record.find(source)
-        )
+        found = self.record.rendered(self.before) if source is None else self.record.mentions(source)
+        others = {mention.term for mention in found}
         renderings = (self.record.rendering(other) for other in others if other.source != self.term.source)
         return all(len(other.forms(self.after)) >= len(other.forms(self.before)) for other in renderings)
 

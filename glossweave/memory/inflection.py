@@ -1,7 +1,6 @@
 """Which words are forms of which. Names are judged by tables of endings, since a stemmer cannot tell
 an inflected name from a respelt one. Common words are judged loosely. All words here are folded."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
@@ -9,6 +8,7 @@ import Stemmer
 from rapidfuzz.distance import Prefix
 
 from glossweave.languages import Language
+from glossweave.memory.words import unaccented
 
 # A rule is "the dictionary form's ending: what may stand in its place". C is nothing after a consonant,
 # * is nothing after any letter, and 0 is no ending.
@@ -34,7 +34,8 @@ _WEST_SLAVIC = (
     "t: cie; ta: cie; ka: ce; ga: dze; ha: ze; ra: rze ře; r: rze ře; da: dzie; ów: owa owie owem owowi;"
     "y: yho ymu yovi ym ya yem yowi yu 0 ach ách ám ami ów om; i: iho imu iego iemu; e: eho emu ego; C: é;"
     "ie: iach iami iom; ia: i; ea: eji ei; ga: ze; ze: za zu; us: a u em ovi; er: ra rem rowi rze;"
-    "iec: ca ców cem cy; nin: nie nów n nach nami nom; owie: ów om ami; k: cy ci; t: ci; ta: ci; sta: ści"
+    "iec: ca ców cem cy; nin: nie nów n nach nami nom; owie: ów om ami; k: cy ci; t: ci; ta: ci; sta: ści;"
+    "ń: nia niu niem; w: wia wiu; m: mia miu; ice: ic icach icami icom; owo: owie; ski: scy; d: dzi"
 )
 _ENDINGS = {
     "en": "*: s; s: ses; x: xes; z: zes; ch: ches; sh: shes; o: oes; y: ies; fe: ves; lf: lves; man: men",
@@ -120,7 +121,8 @@ class Inflection:
             return Prefix.similarity(word, lemma) >= max(2, len(lemma) - 3) and len(word) - len(lemma) < 9
         if not self._tabled:
             return self.is_name_form(word, lemma)
-        return any(len(root) > 3 and bare.startswith(root) and len(bare) - len(root) < 7 for root in roots)
+        derived = any(len(root) > 3 and bare.startswith(root) and len(bare) < len(root) + 7 for root in roots)
+        return derived or any(len(root) > 5 and root in bare for root in roots)  # медиасервер
 
     def _name_lemmas(self, word: str) -> frozenset[str]:
         return _undo(word, self._name_rules) if self._tabled else self._guessed_lemmas(word)
@@ -156,12 +158,6 @@ def inflection(language: Language | None) -> Inflection:
     return Inflection(language)
 
 
-@lru_cache(maxsize=200_000)
-def unaccented(word: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f")
-    return word if word.isascii() else unicodedata.normalize("NFC", "".join(letters))
-
-
 def _rules(table: str) -> dict[str, list[str]]:
     """For each ending, the endings of the dictionary forms that it may replace."""
     rules: dict[str, list[str]] = {}
@@ -174,12 +170,13 @@ def _rules(table: str) -> dict[str, list[str]]:
 
 def _undo(word: str, rules: dict[str, list[str]]) -> frozenset[str]:
     lemmas = {word}
-    for cut in range(max(2, len(word) - 5), len(word) + 1):
+    for cut in range(max(1, len(word) - 5), len(word) + 1):
         stem = word[:cut]
         for base in rules.get(word[cut:], ()):
             if base != "C" or stem[-1] not in _VOWELS:
                 lemmas.add(stem + base.strip("C*"))
-    return frozenset(lemma for lemma in lemmas if len(lemma) > 2 or lemma >= "а" or lemma == word)
+    shortest = 3 if word.isascii() else 2
+    return frozenset(lemma for lemma in lemmas if len(lemma) >= shortest or lemma == word)
 
 
 def _stemmer(base: str) -> Callable[[str], str]:

@@ -123,7 +123,9 @@ class SpacedText:
         for name, count in found.items():
             if count > 1 and (name not in dates or count > 30):
                 everyday = name.istitle() and min(rarity(name) * 2, rarity(name.lower())) < 20_000
-                unsure = self._german and name.istitle() and " " not in name and count < 10
+                # A label may capitalise any word, and German every noun.
+                common = self._german or rarity(name.lower()) < rarity(name)
+                unsure = common and name.istitle() and " " not in name and count < 12
                 weight = 1.2 if unsure else 3 if " " in name else 2 if everyday else 4
                 yield Found(name, count, sqrt(count) * weight, not unsure)
 

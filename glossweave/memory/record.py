@@ -25,6 +25,7 @@ class Conflict(NamedTuple):
 class TermRecord:
     def __init__(self, terms: Iterable[Term], source: Language | None, target: Language) -> None:
         self.source, self.target = source, target
+        self.conflicts: list[Conflict] = []
         self._terms: dict[str, Term] = {}
         self._sources = TermIndex(inflection(source))
         self._targets = TermIndex(inflection(target))
@@ -39,14 +40,6 @@ class TermRecord:
     @property
     def terms(self) -> list[Term]:
         return list(self._terms.values())
-
-    @property
-    def conflicts(self) -> list[Conflict]:
-        return [
-            Conflict(self._terms[source], rival)
-            for source, rivals in self._rivals.items()
-            for rival in rivals
-        ]
 
     def __contains__(self, source: str) -> bool:
         words = phrase_of(source)
@@ -69,6 +62,8 @@ class TermRecord:
         if held:
             entries.remove(held)
             loser = self._terms.pop(held[1].source)
+            if loser.source in self._rivals:
+                self.conflicts = [conflict for conflict in self.conflicts if conflict.kept is not loser]
             for rival in [*self._rivals.pop(loser.source, []), loser]:
                 self._note_conflict(term, rival)
         entries.append((phrase, kept))
@@ -155,6 +150,7 @@ class TermRecord:
         offered = self.rendering(rival).phrase
         if (0, len(offered)) not in self.rendering(kept).forms(offered):
             self._rivals[kept.source].append(rival)
+            self.conflicts.append(Conflict(kept, rival))
 
     def _in_line_with_relatives(self, term: Term, phrase: Words) -> Term | None:
         """Darcy and Mr. Darcy are two entries, but must be spelt one way."""

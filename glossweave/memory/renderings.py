@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 
 from rapidfuzz.distance import OSA
 
-from glossweave.memory.inflection import Inflection, unaccented
+from glossweave.memory.inflection import Inflection
 from glossweave.memory.vocabulary import TITLES, is_rare
-from glossweave.memory.words import PLACEHOLDER, Span, Words, is_unspaced, punctuation
+from glossweave.memory.words import PLACEHOLDER, Span, Words, is_unspaced, punctuation, unaccented
 
 
 class Rendering:
@@ -30,6 +30,9 @@ class Rendering:
         if self.kind not in ("term", "name") or (self.kind == "name" and self._inflection.base != "de"):
             return False
         parts = self._parts()
+        if len(self._keys) == 1 and not self.unspaced:
+            hyphenated = (text.keys[i - 1] + text.keys[i] for i in range(1, len(text)) if text.gaps[i] == "-")
+            return any(self._inflection.is_word_form(word, self._keys[0]) for word in hyphenated)
         weighty = [(a, b) for a, b in parts if self.unspaced or len(self._keys[a]) > 2]
         if len(parts) < 2 or not weighty:
             return False
@@ -49,19 +52,20 @@ class Rendering:
         if self.kind == "term":
             return
         for first, last in dict.fromkeys([(0, len(self._keys)), *self._name_parts()]):
-            right = {index for span in self._occurrences(text, first, last) for index in range(*span)}
             near = self._near_characters if is_unspaced(self._keys[first]) else self._near_words
-            for start, end in near(text, first, last):
-                span = range(start, end)
-                if right.isdisjoint(span) and not all(index in taken for index in span):
-                    yield start, end
+            if spans := [
+                span for span in near(text, first, last) if not all(i in taken for i in range(*span))
+            ]:
+                right = {index for span in self._occurrences(text, first, last) for index in range(*span)}
+                yield from (span for span in spans if right.isdisjoint(range(*span)))
 
     def _occurrences(self, text: Words, first: int, last: int) -> list[Span]:
         if first == last:
             return []
         # Every form holds the start of the word, which is far cheaper to look for.
-        probe, size = unaccented(self._keys[first])[:2], last - first
-        starts = [index for index, key in enumerate(map(unaccented, text.keys)) if probe in key]
+        size, bare = last - first, unaccented(self._keys[first])
+        probe = bare[: 1 if len(bare) < 6 and self.kind != "person" else 2]
+        starts = [index for index, key in enumerate(text.bare_keys) if probe in key]
         found: list[Span] = []
         for start in starts:
             if (
@@ -84,9 +88,12 @@ class Rendering:
             return len(key) > len(wanted) + 2 and key.startswith(wanted)  # an adjective made from it
         if key == wanted or is_unspaced(wanted):
             return key == wanted
-        if self.kind == "term" or (self.kind != "person" and (word.islower() or len(self._keys) > 1)):
+        if self.kind == "term" or (self.kind != "person" and word.islower()):
             return self._inflection.is_word_form(key, wanted)
-        if self.kind == "name" and wanted in self._inflection.lemmas(key):
+        # A name of several words may hold common ones: die Vereinigten Staaten.
+        if (
+            self.kind == "name" or (self.kind != "person" and len(self._keys) > 1)
+        ) and wanted in self._inflection.lemmas(key):
             return True
         return self._inflection.is_name_form(key, wanted)
 
@@ -123,7 +130,7 @@ class Rendering:
             end for end in (text.capitalised_ends if cased else range(1, len(text) + 1)) if end >= size
         ]:
             head, word = "".join(text.keys[end - size : end - 1]), text.keys[end - 1]
-            if OSA.distance(head + word, name, score_cutoff=allowed + 3) > allowed + 3:
+            if not 0 < OSA.distance(head + word, name) <= min(allowed + 3, len(head + word) - 2):
                 continue
             distance = min(OSA.distance(head + lemma, name) for lemma in self._inflection.name_lemmas(word))
             if not 0 < distance <= allowed or not all(map(text.continues, range(end - size + 1, end))):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,10 +58,12 @@ class Verification:
 
     def _is_another_name(self, span: Span) -> bool:
         """A translation may name somebody where the source has a pronoun."""
-        named = (
-            m for m in self._record.rendered(self._text) if self._record.rendering(m.term).kind != "term"
-        )
-        return any(m.start <= span[0] and span[1] <= m.end for m in named)
+        return any(start <= span[0] and span[1] <= end for start, end in self._names)
+
+    @cached_property
+    def _names(self) -> list[Span]:
+        rendered = self._record.rendered(self._text)
+        return [(m.start, m.end) for m in rendered if self._record.rendering(m.term).kind != "term"]
 
     def _has_other_form(self, term: Term) -> bool:
         rendering = self._record.rendering(term)

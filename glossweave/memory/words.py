@@ -20,7 +20,8 @@ _WORD = regex.compile(
     rf"|\p{{Hangul}}+|[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*)",
     regex.V1,
 )
-_FOOTNOTE = regex.compile(r"(?<=\p{L})(?=<g\d+>\d)")
+# Markup may lie inside a word, but not before a footnote's number or a new capital.
+_MARKUP_BETWEEN_WORDS = regex.compile(r"(?=<)(?<=\p{Ll})(?=(?:</?g\d+>)+[\d\p{Lu}])")
 _JOINERS = regex.compile(r"[\s_*・･·•‧=＝\u200b-\u200f\-‐‑]+")
 _SENTENCE_BREAK = regex.compile(rf"[.!?…:。！？\"“”„«»‘—–(\[{PLACEHOLDER}]")
 
@@ -29,7 +30,7 @@ _is_katakana = regex.compile(f"[{KATAKANA}]").match
 
 
 def prose(tagged: str) -> str:
-    spaced = _FOOTNOTE.sub(" ", tagged) if "<g" in tagged else tagged
+    spaced = _MARKUP_BETWEEN_WORDS.sub(" ", tagged) if "<g" in tagged else tagged
     return _normalised(markup.plain(spaced, PLACEHOLDER))
 
 
@@ -42,6 +43,12 @@ def fold(word: str) -> str:
     """Without the differences that are no other spelling: case, width, and the optional dots of ё and İ."""
     folded = unicodedata.normalize("NFKC", word).casefold()
     return folded.replace("’", "'").replace("ё", "е").replace("i\u0307", "i").replace("ı", "i")
+
+
+@lru_cache(maxsize=200_000)
+def unaccented(word: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f")
+    return word if word.isascii() else unicodedata.normalize("NFC", "".join(letters))
 
 
 def punctuation(gap: str) -> str:
@@ -62,6 +69,10 @@ class Words:
     @cached_property
     def keys(self) -> list[str]:
         return list(map(fold, self.words))
+
+    @cached_property
+    def bare_keys(self) -> list[str]:
+        return list(map(unaccented, self.keys))
 
     @cached_property
     def capitalised_ends(self) -> list[int]:

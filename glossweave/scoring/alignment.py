@@ -1,5 +1,6 @@
 """Pairs the segments of a source file with those of its translation."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -7,10 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from glossweave import markup
+from glossweave.checks import detect_language
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions
+from glossweave.formats.encoding import decode
+from glossweave.languages import Language, language
 from glossweave.markup import Placeholder
+from glossweave.memory.labels import labelled
 from glossweave.segments import Segment
+
+_DECLARED = re.compile(r"""(?:"Language: *|(?:trgLang|target-language)\s*=\s*["'])([\w-]+)""")  # PO, XLIFF
 
 
 @contextmanager
@@ -28,12 +35,18 @@ def read_segments(path: Path, format_: Format, options: ParseOptions) -> Sequenc
         return format_.parse(data, options).segments
 
 
-def read_translated(path: Path, format_: Format, options: ParseOptions) -> Sequence[Segment]:
-    """What is translated in a file, without regard to its source."""
-    if not format_.read_translations:
-        return read_segments(path, format_, options)
+def language_of_translation(path: Path, format_: Format) -> Language:
+    options = ParseOptions(language("en"))  # any will do to read the prose: it only decides plural forms
     with _reading(path) as data:
-        return list(format_.read_translations(data, options).values())
+        declared = _DECLARED.search(decode(data).text) if format_.holds_both_languages else None
+        found = labelled(declared[1]) if declared else None
+        if not found:
+            read = format_.read_translations
+            segments = read(data, options).values() if read else format_.parse(data, options).segments
+            found = detect_language([segment.text for segment in segments])
+        if not found:
+            raise InputError("cannot tell its language: name it with --to")
+        return found
 
 
 def aligned(

@@ -12,11 +12,11 @@ from glossweave.checks import Expectation, check, detect_language, length_ratio
 from glossweave.errors import InputError
 from glossweave.formats import format_name_of, get_format
 from glossweave.formats.base import ParseOptions
-from glossweave.languages import Language, language
+from glossweave.languages import Language
 from glossweave.memory.glossary import read_glossary
 from glossweave.memory.record import TermRecord
 from glossweave.memory.terms import Term
-from glossweave.scoring.alignment import aligned, read_segments, read_translated
+from glossweave.scoring.alignment import aligned, language_of_translation, read_segments
 from glossweave.scoring.consistency import term_consistency
 from glossweave.scoring.ltcr import NameScores, name_scores
 from glossweave.scoring.overlap import Overlap, chrf_and_bleu
@@ -86,12 +86,7 @@ def align(
     format_name: str | None = None,
 ) -> Aligned:
     format_ = get_format(format_name or format_name_of(source))
-    if target is None:
-        # Any language will do to read the prose: the target only decides plural forms.
-        found = read_translated(reference or translation, format_, ParseOptions(language("en")))
-        target = detect_language([segment.text for segment in found])
-    if target is None:
-        raise InputError(f"cannot tell the language of {translation}: name it with --to")
+    target = target or language_of_translation(reference or translation, format_)
     segments = read_segments(source, format_, ParseOptions(target, source_language))
     if not segments:
         raise InputError(f"{source} has no text to score")

@@ -13,16 +13,16 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from glossweave.languages import Language
-from glossweave.memory.inflection import unaccented
 from glossweave.memory.mining_unspaced import FUNCTION_CHARACTERS, HAN, KATAKANA_WORD
 from glossweave.memory.record import TermRecord
 from glossweave.memory.terms import Term
-from glossweave.memory.vocabulary import PRONOUNS, TITLES
-from glossweave.memory.words import Words, fold, is_unspaced, prose
+from glossweave.memory.vocabulary import PRONOUNS, TITLES, is_rare
+from glossweave.memory.words import Words, fold, is_unspaced, prose, unaccented
 
 _ALIKE = 0.66  # of two spellings, from 0 to 1
 _CHANCE = 0.01  # the most that a word's meetings with a name may be owed to it
 _RUN = re.compile(f"{KATAKANA_WORD}|[{HAN}]{{2,}}")
+_GRAMMAR = frozenset("的了说說是在和就也又们們")
 _is_han = re.compile(f"[{HAN}]").match
 _UNSPACED_TITLE = re.compile("|".join(filter(is_unspaced, sorted(TITLES, key=len, reverse=True))))
 
@@ -103,7 +103,7 @@ def _character_units(text: str, offset: int) -> Iterator[Unit]:
             continue
         for start in range(len(word) - 1):
             for end in range(start + 2, min(start + 5, len(word)) + 1):
-                if word[start] not in FUNCTION_CHARACTERS and word[end - 1] not in "的了说說是在和":
+                if word[start] not in FUNCTION_CHARACTERS and _GRAMMAR.isdisjoint(word[start:end]):
                     yield Unit(word[start:end], at + start, at + end)
 
 
@@ -189,11 +189,8 @@ class _Evidence:
         likeness = max(_likeness(name, word), _likeness(usual, word))
         if likeness >= _ALIKE:
             return 1 + likeness
-        return (
-            share * (1 + likeness) / 2
-            if self._attracts(name, word) or (likeness >= 0.5 and share == 1)
-            else 0
-        )
+        drawn = self._attracts(name, word) and is_rare(word)
+        return share * (1 + likeness) / 2 if drawn or (likeness >= 0.5 and share == 1) else 0
 
 
 def _likeness(one: str, other: str) -> float:

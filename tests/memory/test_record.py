@@ -96,6 +96,7 @@ SOURCES = [
         ("_Bennet_ and __cat__", ["Bennet", "cat"]),
         ("Miss <g1>Bennet</g1>", ["Miss Bennet"]),
         ('Bennet<g1>2</g1> <x2 is="cat Will"/>', ["Bennet"]),
+        ("<g1>a cat</g1><g2>Will</g2> <g3>B</g3>ennet", ["cat", "Will", "Bennet"]),
         ("pull <x1/> request", []),
         ("he will go; it is a bennet", []),
         ("Don’t, O'Brien", []),
@@ -170,6 +171,15 @@ def test_inflection_holds_and_respelling_departs(target, name, forms, respelt):
             assert departure.rival and departure.rival in wrong
 
 
+def test_the_words_of_a_longer_name_inflect_but_keep_their_spelling():
+    terms = record(
+        entry("United States", "Vereinigte Staaten", kind="place"),
+        entry("Red Kite", "Red Kite", kind="product"),
+    )
+    assert not terms.departures("Red Kite in the United States", "Red Kite in den Vereinigten Staaten")
+    assert terms.departures("Red Kite", "Red Kitte")[0].rival == "Red Kitte"
+
+
 def test_a_name_is_strict_also_where_the_glossary_gives_no_kind():
     terms = record(entry("Darcy", "Дарси"), entry("Settings", "Настройки"), target="ru")
     assert terms.departures("Darcy", "Дарсей")
@@ -180,6 +190,7 @@ def test_a_name_is_strict_also_where_the_glossary_gives_no_kind():
     ("target", "term", "translation", "holds"),
     [
         ("de", "Konto", "die Benutzerkonten", True),
+        ("de", "Zugangscode", "die Zugangs-Codes", True),
         ("de", "Baum", "alle Bäume", True),
         ("de", "Pull Request", "zwei Pull-Requests", True),
         ("de", "Pull Request", "ein Pullrequest", True),

@@ -103,6 +103,15 @@ def test_placeholders_may_move_but_not_vanish(write):
     assert scores.failed == 1
 
 
+def test_a_catalog_holds_both_sides_and_names_its_language(write):
+    catalog = write(
+        "de.po",
+        ['msgid ""\nmsgstr "Language: de_AT\\n"', 'msgid "Save"\nmsgstr "Sichern"', 'msgid "New"\nmsgstr ""'],
+    )
+    scores = evaluate(catalog, catalog)
+    assert (scores.target_language, scores.segments, scores.gaps) == ("de-AT", 2, 1)
+
+
 def test_locale_files_are_aligned_by_key(write, tmp_path):
     source = write(
         "en.json", {"by": "A {title} by {author}", "hi": "Hello {name}!", "save": "Save", "new": "New"}
