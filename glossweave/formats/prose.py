@@ -20,6 +20,7 @@ class Prose(Inline):
     def __init__(self, source: str, layouts: Layouts) -> None:
         super().__init__(source)
         self.number, self.known = layouts.next()
+        self._known_verbatim = set(self.known.verbatim if self.known else ())
         self._codes: dict[str, str] = {}
         self._verbatim: list[str] = []
 
@@ -38,6 +39,10 @@ class Prose(Inline):
     def recode(self, mark: str, code: str) -> str:
         """For a placeholder whose markup is not one span of the source."""
         del self.spans[mark]
+        return self.identify(mark, code)
+
+    def identify(self, mark: str, code: str) -> str:
+        """For markup that editors rewrite: `code` is what a translated file's placeholder is matched by."""
         self._codes[mark] = code
         return mark
 
@@ -55,9 +60,9 @@ class Prose(Inline):
 
     def _add_text(self, prose: str) -> Iterator[tuple[int, int, str]]:
         """Yields where each address or path lies in it, with its mark."""
-        position, wanted = 0, set(self.known.verbatim) if self.known else None
+        position = 0
         for start, end, shows in find_verbatim(prose):
-            if wanted is None or prose[start:end] in wanted:
+            if not self.known or prose[start:end] in self._known_verbatim:
                 self.parts.append(_SPACES.sub(" ", prose[position:start]))
                 self._verbatim.append(prose[start:end])
                 yield start, end, self.standalone(0, 0, shows)

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
 from glossweave.errors import InputError
 from glossweave.formats.archive import Archive, ArchiveDocument
@@ -21,6 +22,13 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _COUNTER = re.compile(r"%\d")
 
 
+class _Member(NamedTuple):
+    archive: Archive
+    name: str
+    layouts: Layouts
+    target: Language
+
+
 def parse(data: bytes, options: ParseOptions) -> ArchiveDocument:
     if data.startswith(_COMPOUND_FILE):
         raise InputError("protected by a password, or an old .doc file; save it as DOCX without a password")
@@ -35,46 +43,48 @@ def parse(data: bytes, options: ParseOptions) -> ArchiveDocument:
     parts: dict[str, Part] = {}
     for wanted, read in _READERS.items():
         for name in dict.fromkeys(name for role, name in related if role == wanted):
-            parts[name] = archive.parse(
-                name, partial(read, member=name, layouts=layouts, target=options.target)
-            )
+            parts[name] = archive.parse(name, partial(read, _Member(archive, name, layouts, options.target)))
     return ArchiveDocument(archive, parts)
+
+
+def _relationships(archive: Archive, member: str) -> list[Mapping[str, str]]:
+    listing = archive.find(f"_rels/{posixpath.basename(member)}.rels", member)
+    return [relationship.attributes for relationship in archive.tree(listing).elements] if listing else []
 
 
 def _related(archive: Archive, member: str) -> Iterator[tuple[str, str]]:
     """The role and name of each part that this one refers to."""
-    listing = archive.find(f"_rels/{posixpath.basename(member)}.rels", member)
-    for relationship in archive.tree(listing).elements if listing else ():
-        found = relationship.attributes
+    for found in _relationships(archive, member):
         name = archive.find(found.get("Target", ""), member)
         if name and found.get("TargetMode") != "External":
             yield found.get("Type", "").rpartition("/")[2], name
 
 
-def _read_story(data: bytes, member: str, layouts: Layouts, target: Language) -> Part:
-    story = Story(data, member, layouts, target)
+def _read_story(member: _Member, data: bytes) -> Part:
+    links = {
+        link.get("Id", ""): link.get("Target", "") for link in _relationships(member.archive, member.name)
+    }
+    story = Story(data, member.name, member.layouts, member.target, links)
     if not any("wordprocessingml" in uri for uri in story.root.attributes.values()):
         raise InputError("not a Word document")
     return story.read()
 
 
-def _read_labels(
-    names: tuple[str, ...], data: bytes, member: str, layouts: Layouts, target: Language
-) -> Part:
-    reader = XmlReader(data, member, layouts)
+def _read_labels(names: tuple[str, ...], member: _Member, data: bytes) -> Part:
+    reader = XmlReader(data, member.name, member.layouts)
     for element in reader.root.walk():
         if element.local in names:
             reader.read_text(element)
     return reader.part()
 
 
-def _read_numbering(data: bytes, member: str, layouts: Layouts, target: Language) -> Part:
+def _read_numbering(member: _Member, data: bytes) -> Part:
     """The words of automatic labels, such as "Chapter %1"."""
-    reader = XmlReader(data, member, layouts)
+    reader = XmlReader(data, member.name, member.layouts)
     for element in reader.root.walk():
         if element.local == "lvlText" and _COUNTER.search(value(element)):
             _, _, start, end = reader.tag(element).attributes[f"{prefix(element)}val".lower()]
-            prose, position = Prose(reader.source, layouts), start + 1
+            prose, position = Prose(reader.source, member.layouts), start + 1
             for counter in _COUNTER.finditer(reader.source, start, end):
                 prose.escaped_text(position, counter.start())
                 prose.standalone(*counter.span(), "1")
@@ -84,18 +94,18 @@ def _read_numbering(data: bytes, member: str, layouts: Layouts, target: Language
             write = escaping(lambda text: escape_value(_COUNTER.sub(lambda m: f"% {m[0][1]}", text)))
             inner = reader.source[start + 1 : end - 1]
             span = end - 1 - len(inner.lstrip()), start + 1 + len(inner.rstrip())
-            if slot := prose.finish(*span, write, kind="item", line=reader.lines.at(start), part=member):
+            if slot := prose.finish(*span, write, kind="item", line=reader.lines.at(start), part=member.name):
                 reader.slots.append(slot)
     return reader.part()
 
 
-def _read_defaults(data: bytes, member: str, layouts: Layouts, target: Language) -> Part:
-    reader = XmlReader(data, member, layouts)
-    reader.patches += Proofing(reader.source, prefix(reader.root), target).defaults(reader.root)
+def _read_defaults(member: _Member, data: bytes) -> Part:
+    reader = XmlReader(data, member.name, member.layouts)
+    reader.patches += Proofing(prefix(reader.root), member.target).defaults(reader.root)
     return reader.part(structure=())
 
 
-_READERS: dict[str, Callable[..., Part]] = {
+_READERS: dict[str, Callable[[_Member, bytes], Part]] = {
     **dict.fromkeys(["officeDocument", "footnotes", "endnotes", "comments", "header", "footer"], _read_story),
     **dict.fromkeys(["chart", "diagramData", "diagramDrawing"], partial(_read_labels, ("t",))),
     "numbering": _read_numbering,

@@ -24,8 +24,9 @@ def usual_texts(pieces: Sequence[Piece], known: Sequence[int] = ()) -> dict[Elem
             examples.setdefault(piece.format, piece)
     # With all words in links, added ones take the paragraph's own format.
     usual: dict[Element | None, Piece] = {None: replace(pieces[0], format=format_of(None), run=None)}
+    of_links = set(known[1:])
     for holder, counts in weights.items():
-        preferred = known[:1] if holder is None else [format for format in counts if format in known[1:]]
+        preferred = known[:1] if holder is None else [format for format in counts if format in of_links]
         for format in [*preferred, *(format for format, _ in counts.most_common(1))][:1]:
             usual[holder] = examples.get(format) or replace(pieces[0], format=format, run=None)
     return usual

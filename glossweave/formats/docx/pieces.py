@@ -20,6 +20,7 @@ CODE_STYLE = re.compile(
     r"|HTML(Preformatted.*|Typewriter|Keyboard|Sample)",
     re.IGNORECASE,
 )
+_NUMBER = re.compile(r"[\d\s.()-]*")
 _SYMBOL_FONT = re.compile(r"Symbol$|Wingdings|Webdings")
 _CONTAINERS = ("hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo", "sdt", "fldSimple")
 _PROPERTIES = ("pPr", "rPr", "smartTagPr", "customXmlPr", "fldData")
@@ -96,10 +97,11 @@ class Flattener:
         is_code = CODE_STYLE.fullmatch(value(child(properties, "rStyle"))) or _SYMBOL_FONT.match(
             value(child(properties, "rFonts"), "ascii")
         )
+        format = format_of(run)
         for element in content:
             start, starts_in = (run.start, None) if element is content[0] else (element.start, run)
             end, ends_in = (run.end, None) if element is content[-1] else (element.end, run)
-            piece = Piece("thing", start, end, element, starts_in, ends_in, run, format_of(properties))
+            piece = Piece("thing", start, end, element, starts_in, ends_in, run, format)
             if element.local in ("t", "noBreakHyphen"):
                 text = element.text if element.local == "t" else "\u2011"
                 yield replace(
@@ -126,15 +128,16 @@ def _standalone(piece: Piece) -> Piece:
     name = piece.node.local
     if name in ("tab", "ptab", "fldChar", "instrText") or value(piece.node, "type") in ("page", "column"):
         return replace(piece, kind="break", text=name)
+    shown = "drawing" if name in ("AlternateContent", "pict") else name.removesuffix("Reference")
     holds = [] if name in ("del", "moveFrom") else [piece.node]
-    return replace(piece, kind="word" if name in _WORDS else "thing", text=name, holds=holds)
+    return replace(piece, kind="word" if name in _WORDS else "thing", text=shown, holds=holds)
 
 
 def _wrapped(opening: Piece, content: list[Piece], closing: Piece, instruction: str | None) -> list[Piece]:
     """A pair around its content, or one placeholder if that is not prose. A field has an instruction."""
     text = "".join(piece.text for piece in content if piece.node.local == "t")
     name = "".join((instruction or "").upper().split()[:1])
-    is_prose = name in _PROSE_FIELDS.split() and any(map(str.isalpha, text))
+    is_prose = name in _PROSE_FIELDS.split() and not (name == "REF" and _NUMBER.fullmatch(text))
     if not content or (instruction is not None and not is_prose):
         holds = [element for piece in content for element in piece.holds]
         whole = replace(opening, end=closing.end, ends_in=closing.ends_in, holds=holds)

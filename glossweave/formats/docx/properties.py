@@ -1,13 +1,15 @@
 """The properties of runs, paragraphs and tables: which differences are real, and language and direction."""
 
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from babel.core import get_global, parse_locale
 
 from glossweave.formats.splice import Patch
-from glossweave.formats.xml_events import Element
+from glossweave.formats.xml_events import Element, escape_value
 from glossweave.languages import Language
 
 # Word refuses properties that are out of the schema's order.
@@ -23,7 +25,8 @@ _AFTER_BIDI = (
 _BEFORE_BIDI_VISUAL = ("tblStyle", "tblpPr", "tblOverlap")
 _RANK = {name: rank for rank, name in enumerate(_RUN_ORDER.split())}
 _UNSEEN = ("lang", "noProof", "rtl", "cs", "bCs", "iCs", "szCs", "kern", "snapToGrid", "webHidden")
-_FINE_SPACING = 20  # twentieths of a point; converters from PDF set a little on every other letter
+_FINE_SPACING = re.compile(r"-?1?\d")  # under a point; converters from PDF set some on every other letter
+_DEFAULTS = re.compile(r""" \w+:(hint="\w*"|val="(1|true|on)")""")
 _EAST_ASIAN = ("Jpan", "Hans", "Hant", "Kore")
 _COMPLEX = "Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Thai Laoo Khmr Mymr Tibt"
 
@@ -41,28 +44,44 @@ def value(element: Element | None, attribute: str = "val") -> str:
     return element.attributes.get(prefix(element) + attribute, "") if element else ""
 
 
-def format_of(properties: Element | None) -> int:
+def seen_properties(run: Element | None) -> list[Element]:
+    """Those that make it look different from its neighbours."""
+    properties = child(run, "rPr")
+    return [element for element in (properties.elements if properties else ()) if _is_seen(element)]
+
+
+def format_of(run: Element | None) -> int:
     """Equal for runs that look alike. It is the same in every process, since layouts are stored."""
-    seen = []
-    for element in properties.elements if properties else ():
-        settings = [
-            (name, setting)
-            for part in element.walk()
-            for name, setting in sorted(part.attributes.items())
-            if not name.endswith(":hint") and not (name.endswith(":val") and setting in ("1", "true", "on"))
-        ]
-        amount = value(element).removeprefix("-") or "1"
-        is_fine = element.local == "spacing" and amount.isdecimal() and float(amount) < _FINE_SPACING
-        if element.local not in _UNSEEN and not is_fine and (settings or element.local != "rFonts"):
-            seen.append((element.local, settings))
-    return zlib.crc32(repr(sorted(seen)).encode())
+    seen = sorted(_DEFAULTS.sub("", markup_of(element)) for element in seen_properties(run))
+    return zlib.crc32("".join(seen).encode())
+
+
+def markup_of(element: Element) -> str:
+    """For properties, which hold no text."""
+    inner = "".join(map(markup_of, element.elements))
+    return f"{_start_tag(element)}>{inner}</{element.name}>" if inner else f"{_start_tag(element)}/>"
+
+
+def _start_tag(element: Element) -> str:
+    return f"<{element.name}{_attributes(element.attributes)}"
+
+
+def _attributes(attributes: Mapping[str, str]) -> str:
+    return "".join(f' {name}="{escape_value(setting)}"' for name, setting in sorted(attributes.items()))
+
+
+def _is_seen(element: Element) -> bool:
+    if element.local == "spacing":
+        return not _FINE_SPACING.fullmatch(value(element))
+    if element.local == "rFonts":
+        return any(not name.endswith(":hint") for name in element.attributes)
+    return element.local not in _UNSEEN
 
 
 @dataclass(frozen=True)
 class Proofing:
     """Writes the target's language and direction into one part."""
 
-    source: str
     w: str
     target: Language
 
@@ -70,21 +89,20 @@ class Proofing:
         """A run's start tag and properties, for text in the target language."""
         w, properties = self.w, child(run, "rPr")
         elements = properties.elements if properties else []
-        written = {e.name.removeprefix(w): self.source[e.start : e.end] for e in elements}
+        written = {e.name.removeprefix(w): markup_of(e) for e in elements}
         written = {name: markup for name, markup in written.items() if name not in ("rtl", "cs")}
         written["lang"] = f"<{w}lang{self._language_attributes()}/>"
         if self._is_complex():  # such scripts take bold, italic and size from properties of their own
             for element in (e for e in elements if e.local in ("b", "i", "sz")):
-                setting = f' {w}val="{value(element)}"' if value(element).isalnum() else ""
-                written[f"{element.local}Cs"] = f"<{element.name}Cs{setting}/>"
+                written[f"{element.local}Cs"] = f"<{element.name}Cs{_attributes(element.attributes)}/>"
         if right_to_left:
             written["rtl"] = f"<{w}rtl/>"
         ordered = sorted(written, key=lambda name: _RANK.get(name, len(_RANK)))
         start_tag, properties_tag = (
-            self.source[e.start : e.inner_start] if e and e.children else f"<{w}{name}>"
-            for e, name in ((run, "r"), (properties, "rPr"))
+            _start_tag(element) if element else f"<{w}{name}"
+            for element, name in ((run, "r"), (properties, "rPr"))
         )
-        return f"{start_tag}{properties_tag}{''.join(map(written.__getitem__, ordered))}</{w}rPr>"
+        return f"{start_tag}>{properties_tag}>{''.join(map(written.__getitem__, ordered))}</{w}rPr>"
 
     def direction(self, block: Element) -> Iterator[Patch]:
         """For a paragraph or a table."""
@@ -122,11 +140,12 @@ class Proofing:
 
     def _language_attributes(self, present: Mapping[str, str] | None = None) -> str:
         own = "eastAsia" if self.target.script in _EAST_ASIAN else "bidi" if self._is_complex() else "val"
-        tags = {name: tag for name, tag in (present or {}).items() if tag.replace("-", "").isalnum()}
-        tags |= dict.fromkeys([f"{self.w}val", self.w + own], _word_tag(self.target))
-        return "".join(f' {name}="{tag}"' for name, tag in tags.items())
+        return _attributes(
+            {**(present or {}), **dict.fromkeys([f"{self.w}val", self.w + own], _word_tag(self.target))}
+        )
 
 
+@cache
 def _word_tag(language: Language) -> str:
     """Word picks a dictionary by language and region together."""
     likely = get_global("likely_subtags")

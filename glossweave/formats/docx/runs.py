@@ -7,8 +7,9 @@ from itertools import groupby
 
 import regex
 
+from glossweave.formats.docx.brackets import added_formats
 from glossweave.formats.docx.formatting import is_format, usual_texts, with_format_pairs
-from glossweave.formats.docx.pieces import CLOSING_RSID, OPENING_RSID, Piece
+from glossweave.formats.docx.pieces import Piece
 from glossweave.formats.docx.properties import Proofing, child, value
 from glossweave.formats.layouts import Kind
 from glossweave.formats.prose import unnested
@@ -21,20 +22,9 @@ _NOT_IN_OTHERS = ("hyperlink", "fldSimple", "ins", "moveTo")
 _RANGE = regex.compile(r"(.*)(Start|End)")
 
 
-def bracket(proofing: Proofing, piece: Piece) -> str:
-    """The markup that stands for one end of a formatted stretch."""
-    w, properties = proofing.w, child(piece.run, "rPr")
-    if piece.kind == "close":
-        return f'<{w}r {w}rsidRPr="{CLOSING_RSID}"/>'
-    kept = [
-        e for e in (properties.elements if properties else []) if e.local not in ("rPrChange", "lang", "rtl")
-    ]
-    markup = "".join(proofing.source[e.start : e.end] for e in kept)
-    return f'<{w}r {w}rsidRPr="{OPENING_RSID}"><{w}rPr>{markup}</{w}rPr></{w}r>'
-
-
 @dataclass(frozen=True)
 class RunWriter:
+    source: str
     proofing: Proofing
     sentence: Sequence[Piece]
     pieces: Mapping[str, Piece]  # by mark; an address has none, and is written as text
@@ -67,23 +57,24 @@ class RunWriter:
     def _items(self, parts: Sequence[str | Code]) -> Iterator[tuple[Piece, str]]:
         """The pieces of the translation, each with its markup. A text takes the format that it stands in."""
         formats = [self.usual[None]]
-        for is_text, group in groupby(
-            parts, lambda part: isinstance(part, str) or part.mark not in self.pieces
-        ):
-            if is_text:
-                text = "".join(map(_as_text, group))
+        added = dict(added_formats(self.proofing.w, parts))
+        found = [
+            added.get(i) or (None if isinstance(p, str) else self.pieces.get(p.mark))
+            for i, p in enumerate(parts)
+        ]
+        for piece, group in groupby(zip(found, parts, strict=True), lambda pair: pair[0]):
+            if piece is None:
+                text = "".join(_as_text(part) for _, part in group)
                 like = formats[-1]
                 kind: Kind = "text" if text.strip() else "space"
                 yield Piece(kind, 0, 0, like.node, run=like.run, format=like.format, text=text), ""
                 continue
-            for code in group:
-                assert isinstance(code, Code)
-                piece = self.pieces[code.mark]
+            for _, code in group:
                 if piece.kind == "open":
                     formats.append(piece if is_format(piece) else self.usual.get(piece.node, formats[-1]))
                 elif piece.kind == "close":
                     formats.pop()
-                yield piece, code.markup
+                yield piece, code if isinstance(code, str) else code.markup
 
     def _reads_back(self, written: Sequence[Piece]) -> bool:
         """Whether the runs alone give these pairs again."""
@@ -123,14 +114,11 @@ class RunWriter:
         if following is None:
             return ending
         properties = child(following, "rPr")
-        return (
-            ending
-            + self.proofing.source[following.start : properties.end if properties else following.inner_start]
-        )
+        return ending + self.source[following.start : properties.end if properties else following.inner_start]
 
 
 def _as_text(part: str | Code) -> str:
-    """Markup that a person added is left out, since it may point to parts that the source lacks."""
+    """Other markup that a person added is left out: it may point to parts that the source lacks."""
     if isinstance(part, str):
         return part
     return "" if "<" in part.markup else html.unescape(part.markup)

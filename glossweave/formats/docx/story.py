@@ -1,14 +1,15 @@
 """A part that holds paragraphs: the body, a header or footer, the notes or the comments."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from glossweave.formats.docx.brackets import closing_bracket, opening_bracket
 from glossweave.formats.docx.formatting import is_format, usual_texts, with_brackets, with_format_pairs
 from glossweave.formats.docx.pieces import CODE_STYLE, Flattener, Piece
 from glossweave.formats.docx.properties import Proofing, child, prefix, value
-from glossweave.formats.docx.runs import RunWriter, bracket
+from glossweave.formats.docx.runs import RunWriter
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
 from glossweave.formats.part import Part
 from glossweave.formats.prose import Prose, without_addresses
@@ -32,10 +33,14 @@ _HEADING = re.compile(r"heading|title|berschrift|titre|tulo|titolo|kop\d", re.IG
 
 
 class Story(XmlReader):
-    def __init__(self, data: bytes, member: str, layouts: Layouts, target: Language) -> None:
+    def __init__(
+        self, data: bytes, member: str, layouts: Layouts, target: Language, addresses: Mapping[str, str]
+    ) -> None:
+        """`addresses` are the targets of its links, by relationship id."""
         super().__init__(data, member, layouts)
+        self._addresses = addresses
         self._w = prefix(self.root)
-        self._proofing = Proofing(self.source, self._w, target)
+        self._proofing = Proofing(self._w, target)
         self._stray_bookmarks: set[str] = set()
         self._echoes: list[tuple[Slot, int]] = []
         self._latest: dict[str, int] = {}  # the last slot with each text, up to `_indexed`
@@ -122,7 +127,7 @@ class Story(XmlReader):
         if slot := prose.finish(
             start,
             end,
-            RunWriter(self._proofing, sentence, pieces, usual, strays),
+            RunWriter(self.source, self._proofing, sentence, pieces, usual, strays),
             cut._replace(formats=[piece.format for piece in usual.values()]),
             kind=kind,
             line=self.lines.at(start),
@@ -134,9 +139,21 @@ class Story(XmlReader):
 
     def _add_placeholder(self, prose: Prose, piece: Piece) -> str:
         if piece.kind not in ("open", "close"):
-            return prose.standalone(piece.start, piece.end, without_addresses(piece.text))
-        mark = (prose.open if piece.kind == "open" else prose.close)(piece.start, piece.end)
-        return prose.recode(mark, bracket(self._proofing, piece)) if is_format(piece) else mark
+            mark = prose.standalone(piece.start, piece.end, without_addresses(piece.text))
+        else:
+            mark = (prose.open if piece.kind == "open" else prose.close)(piece.start, piece.end)
+            if is_format(piece):
+                code = (
+                    opening_bracket(self._w, piece.run) if piece.kind == "open" else closing_bracket(self._w)
+                )
+                return prose.recode(mark, code)
+        # Word rewrites markup and renumbers ids whenever it saves.
+        address = next(
+            (self._addresses.get(id) for name, id in piece.node.attributes.items() if name.endswith(":id")),
+            "",
+        )
+        names = [piece.node.local, piece.text if piece.node.local == "t" else "", address or ""]
+        return prose.identify(mark, f"<{' '.join([*names, value(piece.node, 'anchor')]).strip()}>")
 
 
 def _identity(piece: Piece) -> list[str]:

@@ -1,13 +1,17 @@
 """A run of inline HTML as a flat list of pieces."""
 
 import html
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from glossweave.formats.html.tokens import Token
 from glossweave.formats.html.tree import Node
-from glossweave.formats.html.vocabulary import CONTROLS, OBJECTS, UNSEEN, is_marker
+from glossweave.formats.html.vocabulary import CONTROLS, OBJECTS, READINGS, UNSEEN, is_marker
 from glossweave.formats.layouts import Kind
+
+_DATE = re.compile(r"[\d\s:.+TZW-]+")
 
 
 class Piece(NamedTuple):
@@ -15,6 +19,7 @@ class Piece(NamedTuple):
     start: int
     end: int
     node: Node
+    code: str = ""  # its markup, if that is not its span
 
     @property
     def name(self) -> str:
@@ -36,10 +41,10 @@ def flatten(source: str, nodes: Iterable[Node], pieces: list[Piece]) -> list[Pie
             pieces.append(Piece(kind, token.start, token.end, node))
         elif token.kind != "start" or token.name in OBJECTS or token.name in UNSEEN or is_marker(token):
             pieces.append(Piece("thing", token.start, node.end, node))
-        elif not node.prose:
+        elif not node.prose or _is_date(source, node):
             pieces.append(Piece("word" if node.children else "thing", token.start, node.end, node))
-        elif token.name == "ruby" and node.end_tag and any(ruby_base(node)):
-            pieces.append(Piece("text", token.start, node.end, node))
+        elif token.name == "ruby" and node.end_tag and node.children:
+            _flatten_ruby(source, node, node.end_tag, pieces)
         else:
             pieces.append(Piece("open" if node.end_tag else "tag", token.start, token.end, node))
             flatten(source, node.children, pieces)
@@ -48,8 +53,35 @@ def flatten(source: str, nodes: Iterable[Node], pieces: list[Piece]) -> list[Pie
     return pieces
 
 
-def ruby_base(ruby: Node) -> Iterator[Node]:
-    return (node for node in ruby.walk() if node.prose and node.token.kind == "text")
+def _is_date(source: str, node: Node) -> bool:
+    """Without `datetime`, the text of `<time>` is the value that machines read."""
+    if node.token.name != "time" or node.token.get("datetime") or not node.end_tag:
+        return False
+    return bool(_DATE.fullmatch(source, node.token.end, node.end_tag.start))
+
+
+def _flatten_ruby(source: str, ruby: Node, end_tag: Token, pieces: list[Piece]) -> None:
+    """One pair around the base text, which so stays one word. All the readings go into its end."""
+    base: list[Node] = []
+    rest, opened = [], ruby.token.end
+    for node in ruby.children:
+        if node.token.name in READINGS:
+            rest.append(source[node.token.start : node.end])
+        elif node.token.name == "rb" and node.token.kind == "start":
+            base += node.children
+            if node is ruby.children[0]:
+                opened = node.token.end
+            else:
+                rest.append(source[node.token.start : node.token.end])
+            rest.append(source[node.end_tag.start : node.end] if node.end_tag else "")
+        else:
+            base.append(node)
+    # Empty texts on both sides keep it whole at the edge of a sentence.
+    start = ruby.token.start
+    pieces += [Piece("text", start, start, ruby), Piece("open", start, opened, ruby)]
+    flatten(source, base, pieces)
+    closing = Piece("close", end_tag.start, ruby.end, ruby, "".join(rest) + source[end_tag.start : ruby.end])
+    pieces += [closing, Piece("text", ruby.end, ruby.end, ruby)]
 
 
 def apart(source: str, pieces: Sequence[Piece]) -> list[Sequence[Piece]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from glossweave.formats.html.pieces import Piece, apart, flatten, ruby_base, text_of
+from glossweave.formats.html.pieces import Piece, apart, flatten, text_of
 from glossweave.formats.html.structure import signature
 from glossweave.formats.html.tokens import SPACE, Token
 from glossweave.formats.html.tree import Node
@@ -18,6 +18,7 @@ from glossweave.formats.xml_events import escape_text, escape_value
 _LINE_END = re.compile(r"(?:[ \t]*+[\r\n][ \t\r\n]*+)?")
 _VERSE_BREAK = re.compile(r"[\r\n][ \t\r\n]*+")
 _SPACE = re.compile(r"(?:\s|&(?:nbsp|e[mn]sp|thinsp|#160|#x0*[aA]0);)*+")
+_RUBY = re.compile(r"<ruby[\s>]", re.IGNORECASE)
 _CONTROL = re.compile(r"<(?:a|button|label|input|select|textarea)[\s/>]", re.IGNORECASE)
 
 
@@ -85,10 +86,10 @@ class Reader:
         self._read_inside(pieces[last:], place)
 
     def _read_inside(self, pieces: Sequence[Piece], place: Place) -> None:
-        for kind, _, _, node in pieces:
+        for kind, _, _, node, _ in pieces:
             if kind in ("word", "thing") and not is_marker(node.token):
                 self.read(node, place.around)
-            elif kind != "close" and node.translated:
+            elif kind not in ("close", "text") and node.translated:
                 self._read_visible(node.token)
 
     def _add_sentence(self, prose: Prose, pieces: Sequence[Piece], cut: Cut, place: Place) -> None:
@@ -121,21 +122,23 @@ class Reader:
             line=self._lines.at(start),
             part=self._part,
             after_gap=self._after_gap,
+            written=self._source[start:end],
+            optional=_ruby_marks(self._source, prose),
         ):
             self.slots.append(slot)
             self.places[start] = place
             self._after_gap = False
 
     def _add_piece(self, prose: Prose, piece: Piece, is_verse: bool) -> None:
-        kind, start, end, node = piece
+        kind, start, end, node, code = piece
         if kind == "open":
             prose.open(start, end)
         elif kind == "close":
-            prose.close(start, end)
+            mark = prose.close(start, end)
+            if code:
+                prose.recode(mark, code)
         elif kind not in ("text", "space"):
             prose.standalone(start, end, self._shown(piece))
-        elif piece.name == "ruby":
-            self._add_ruby(prose, node)
         elif node.token.kind == "cdata":
             prose.text(text_of(self._source, node))
         else:
@@ -144,15 +147,6 @@ class Reader:
                 prose.standalone(*line_end.span(), "br")
                 start = line_end.end()
             prose.escaped_text(start, end)
-
-    def _add_ruby(self, prose: Prose, ruby: Node) -> None:
-        """The base text stays one word, and all its readings follow it."""
-        base = list(ruby_base(ruby))
-        prose.open(ruby.token.start, base[0].token.start)
-        prose.text("".join(text_of(self._source, node) for node in base))
-        starts = [*(node.token.start for node in base[1:]), ruby.end]
-        rest = "".join(self._source[node.end : start] for node, start in zip(base, starts, strict=True))
-        prose.recode(prose.close(0, 0), rest)
 
     def _shown(self, piece: Piece) -> str:
         if piece.kind == "word":
@@ -176,6 +170,14 @@ class Reader:
     def _writer(self, escape: Callable[[str], str], quote: str = "") -> Writer:
         # A no-break space stays visible in the file. By number, since XHTML lacks the name.
         return escaping(lambda text: self._escape(escape(text).replace("\xa0", "&#160;")), quote)
+
+
+def _ruby_marks(source: str, prose: Prose) -> tuple[str, ...]:
+    """Readings help with the source's script, so a translation is free to drop them."""
+    opening = [
+        mark for mark, (start, _) in prose.spans.items() if _RUBY.match(source, start) and mark[0] == "g"
+    ]
+    return tuple(end + mark for mark in opening for end in ("", "/"))
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from glossweave.formats.html.tokens import Token
-from glossweave.formats.html.vocabulary import BLOCKS, ONE_LINE, visible_attributes
+from glossweave.formats.html.vocabulary import BLOCKS, ONE_LINE, READINGS, visible_attributes
 
 Signature = tuple[str, str, tuple[tuple[str, str], ...]]
 
 LANGUAGE_ATTRIBUTES = ("lang", "xml:lang", "dir")
+_RUBY = READINGS | {"ruby", "rb"}  # a translation may do without
 
 
 def signature(token: Token) -> Signature:
@@ -22,7 +23,7 @@ def signature(token: Token) -> Signature:
 def structure(tokens: Iterable[Token]) -> list[list[Signature]]:
     blocks: list[list[Signature]] = [[]]
     for token in tokens:
-        if token.kind in ("text", "cdata") or names_charset(token):
+        if token.kind in ("text", "cdata") or token.name in _RUBY or names_charset(token):
             continue
         if token.name in BLOCKS and token.name not in ONE_LINE:
             blocks += [[signature(token)], []]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from glossweave.errors import InputError
 from glossweave.formats.base import MAX_NESTING
 from glossweave.formats.html import vocabulary
+from glossweave.formats.html.structure import names_charset
 from glossweave.formats.html.tokens import Token
 from glossweave.formats.html.vocabulary import BLOCKS, HEADINGS, OBJECTS, TABLE_PARTS, names
 from glossweave.formats.splice import Lines
@@ -82,7 +83,8 @@ def _child(parent: Node, token: Token) -> Node:
         wished = vocabulary.wish(token)
         translated = parent.prose if wished is None else wished
         prose = vocabulary.holds_prose(token, parent.prose)
-    parent.children.append(Node(token, token.end, translated, prose, token.name in BLOCKS))
+    is_block = token.name in BLOCKS or names_charset(token)
+    parent.children.append(Node(token, token.end, translated, prose, is_block))
     return parent.children[-1]
 
 

@@ -29,7 +29,8 @@ VOID = names(
 )
 CODE = names("code kbd samp tt var math")
 CODE_BLOCKS = names("pre listing plaintext xmp")
-UNSEEN = names("script style iframe noembed metadata rt rp rtc")
+READINGS = names("rt rp rtc")
+UNSEEN = READINGS | names("script style iframe noembed metadata")
 # One thing in a sentence, whose own text is translated apart.
 OBJECTS = names("svg select datalist textarea video audio object canvas picture map noscript template")
 CONTROLS = names("a button label")

@@ -1,0 +1,187 @@
+import io
+import random
+import re
+from collections import Counter
+from xml.etree import ElementTree
+
+import docx
+import pytest
+
+from glossweave import markup
+from glossweave.errors import InputError
+from glossweave.formats.base import ParseOptions
+from glossweave.formats.docx import DOCX
+from glossweave.languages import language
+from glossweave.models.pseudo import pseudo_translate
+from tests.formats.samples_packages import members_of, zipped
+from tests.formats.test_contract import SYNTAX, WORDS, scrambled
+from tests.formats.word_files import (
+    BOLD,
+    ITALIC,
+    field,
+    holding,
+    link,
+    paragraph,
+    run,
+    word_members,
+    word_sample,
+)
+
+BODY = "word/document.xml"
+
+
+def parse(members, target="de", **options):
+    data = members if isinstance(members, bytes) else zipped(members)
+    return DOCX.parse(data, ParseOptions(language(target), **options))
+
+
+def one_paragraph(*content):
+    return word_members(paragraph(*content))
+
+
+def first_paragraph(data):
+    return docx.Document(io.BytesIO(data)).paragraphs[0]
+
+
+def pseudo(members, target="de"):
+    document = parse(members, target)
+    return members_of(document.render([pseudo_translate(segment.text) for segment in document.segments]))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ([run("Wo"), '<w:proofErr w:type="spellEnd"/>', run("rd", '<w:lang w:val="fr"/>')], ["Word"]),
+        ([run("Fi", '<w:spacing w:val="-2"/>'), run("ne", '<w:rFonts w:hint="eastAsia"/>')], ["Fine"]),
+        ([run("All ", BOLD), run("bold", '<w:b w:val="1"/>')], ["All bold"]),
+        ([run("A "), run("big", BOLD), run(" "), run("red ", BOLD), run("hen")], ["A <g1>big red</g1> hen"]),
+        ([link("Only a link")], ["Only a link"]),
+        ([run("Left"), holding("<w:tab/>"), run("Right")], ["Left", "Right"]),
+        (
+            [run("See "), field("REF a", run("Table two")), run(" on "), field("DATE", run("May 1"))],
+            ["See <g1>Table two</g1> on <x2/>"],
+        ),
+        ([run("Type "), run("ls", '<w:rStyle w:val="VerbatimChar"/>')], ["Type <x1/>"]),
+        ([run("Ask a@exam"), run("ple.com now")], ["Ask <x1/> now"]),
+    ],
+)
+def test_only_real_differences_become_placeholders(content, expected):
+    assert [markup.bare(segment.text) for segment in parse(one_paragraph(*content)).segments] == expected
+
+
+def test_formatting_follows_the_words():
+    document = parse(one_paragraph(run(" The "), run("red", BOLD), run(" old "), run("house", ITALIC)))
+    runs = first_paragraph(document.render(["La <g2>casa</g2> vieja y <g1>roja</g1>"])).runs
+    assert [(r.text, r.bold, r.italic) for r in runs] == [
+        (" La ", None, None),
+        ("casa", None, True),
+        (" vieja y ", None, None),
+        ("roja", True, None),
+    ]
+
+
+def test_every_part_is_translated_but_code_and_deleted_text():
+    texts = [
+        element.text or ""
+        for name, member in pseudo(word_sample()).items()
+        for element in ElementTree.fromstring(member).iter()
+        if element.tag.endswith(("}t", "}delText"))
+    ]
+    assert re.findall("[A-Za-z]+", " ".join(texts)) == [
+        "https",
+        "example",
+        "com",
+        "all",
+        "few",
+        "print",
+        "crop",
+    ]
+
+
+def test_a_text_box_stored_twice_is_translated_once_and_written_twice():
+    texts = Counter(segment.text for segment in parse(word_sample()).segments)
+    assert texts["A framed tip"] == texts["Store them <g1>dry</g1>"] == 1
+    body = pseudo(word_sample())[BODY]
+    assert body.count(pseudo_translate("A framed tip")) == body.count(pseudo_translate("Store them")) == 2
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_fields_ranges_and_changes_survive_any_translation(seed):
+    document, rng = parse(word_sample()), random.Random(seed)
+    output = document.render([scrambled(s, [*WORDS, *SYNTAX, "</w:t>"], rng) for s in document.segments])
+    before, after = word_sample()[BODY], members_of(output)[BODY]
+    kept = re.compile(r"<w:(?:p|instrText)>[^<]*|<w:(?:fld|book|comm|foot|ins |del|hyper|tab/|br/|draw)[^>]*")
+    assert Counter(kept.findall(after)) == Counter(kept.findall(before))
+    assert re.findall('fldCharType="(\\w+)', after) == re.findall('fldCharType="(\\w+)', before)
+    assert after.index("commentRangeStart") < after.index("commentRangeEnd")
+    assert len(docx.Document(io.BytesIO(output)).tables) == 1
+
+
+def test_a_link_never_ends_up_in_a_link():
+    document = parse(one_paragraph(link("This"), run(" or "), link("that", "second")))
+    links = first_paragraph(document.render(["<g2>Das <g1>dies</g1></g2>"])).hyperlinks
+    assert [(found.text, found.address[20:]) for found in links] == [("Das ", "second"), ("dies", "first")]
+
+
+@pytest.mark.parametrize(
+    ("target", "tag"),
+    [
+        ("de", 'w:val="de-DE"'),
+        ("pt-PT", 'w:val="pt-PT"'),
+        ("zh-Hant", 'w:eastAsia="zh-TW"'),
+        ("he", 'w:bidi="he-IL"'),
+    ],
+)
+def test_the_proofing_language_is_set(target, tag):
+    members = pseudo(word_sample(), target)
+    assert tag in members[BODY]
+    assert tag in members["word/styles.xml"]
+    assert "en-GB" not in members[BODY]
+
+
+def test_right_to_left_is_set_but_not_on_latin_words_and_is_removed_again():
+    output = parse(one_paragraph(run("Open it", BOLD)), "he").render(["פתח את New York היום"])
+    runs = first_paragraph(output).runs
+    assert [(r.text, r.font.rtl) for r in runs] == [("פתח את ", True), ("New York", None), (" היום", True)]
+    assert all(r.font.cs_bold for r in runs)
+    assert "<w:pPr><w:bidi/></w:pPr>" in members_of(output)[BODY]
+    assert not re.search("<w:(bidi|rtl)/>", members_of(parse(output, "en").render(["Open"]))[BODY])
+
+
+def test_placeholders_are_recognised_after_word_has_saved_the_file():
+    note = '<w:footnoteReference w:id="{}"/>'
+    saved = [
+        one_paragraph(run("One", bold), holding(note.format(id), properties), run(" and then "), link("two"))
+        for id, bold, properties in [(7, BOLD, ""), (1, BOLD + "<w:bCs/>", '<w:lang w:val="de-DE"/>')]
+    ]
+    first, second = (parse(members).segments[0].codes for members in saved)
+    assert first == second
+
+
+def test_formatting_that_a_person_added_is_written():
+    codes = parse(one_paragraph(run("Ein "), run("Wort", ITALIC))).segments[0].codes
+    edited = markup.join(["Ein ", markup.raw(codes["g1"]), "Wort", markup.raw(codes["/g1"])])
+    runs = first_paragraph(parse(one_paragraph(run("A word"))).render([edited])).runs
+    assert [(r.text, r.italic) for r in runs] == [("Ein ", None), ("Wort", True)]
+
+
+def test_structure_notices_a_lost_note():
+    note = holding('<w:footnoteReference w:id="1"/>')
+    assert parse(one_paragraph(run("A"), note)).structure != parse(one_paragraph(run("A"))).structure
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [
+        (b"\xd0\xcf\x11\xe0 and more", "password"),
+        (b"", "not a DOCX file"),
+        ({"a.txt": "b"}, "names no main document"),
+        (word_members("") | {BODY: "<workbook/>"}, "not a Word document"),
+        (word_members("<w:p>"), "word/document.xml: line 1: malformed XML"),
+        (word_members("", aFChunk=""), "open it in Word"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_files_are_refused(file, message):
+    with pytest.raises(InputError, match=message):
+        parse(file)

@@ -1,0 +1,141 @@
+import io
+import re
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+from glossweave.errors import InputError
+from glossweave.formats import archive
+from glossweave.formats.base import ParseOptions, RenderOptions
+from glossweave.formats.epub import EPUB
+from glossweave.languages import language
+from glossweave.models.pseudo import pseudo_translate
+from tests.formats.samples_packages import book_members, members_of, zipped
+
+PACKAGE = "book/package.opf"
+
+
+def parse(members, target="de"):
+    return EPUB.parse(
+        members if isinstance(members, bytes) else zipped(members), ParseOptions(language(target))
+    )
+
+
+def translated(members, target="de", bilingual=False):
+    book = parse(members, target)
+    return book.render([pseudo_translate(s.text) for s in book.segments], RenderOptions(bilingual=bilingual))
+
+
+def encrypted(algorithm):
+    listing = (
+        f'<encryption><EncryptedData><EncryptionMethod Algorithm="{algorithm}"/></EncryptedData></encryption>'
+    )
+    return book_members() | {"META-INF/encryption.xml": listing}
+
+
+def test_a_book_is_read_in_spine_order_with_its_metadata_and_contents():
+    segments = parse(book_members()).segments
+    parts = list(dict.fromkeys(segment.part.removeprefix("book/") for segment in segments))
+    assert parts == ["package.opf", "first.xhtml", "second part.xhtml", "nav.xhtml", "toc.ncx"]
+    assert [segment.text for segment in segments if segment.part == PACKAGE] == [
+        "Winter tales",
+        "Two <g1>short</g1> tales &amp; more",
+        "Start here",
+    ]
+
+
+def test_an_unchanged_book_is_copied():
+    data = zipped(book_members())
+    book = parse(data)
+    assert book.render([segment.text for segment in book.segments]) == data
+
+
+def test_the_archive_keeps_its_order_dates_and_stored_mimetype():
+    def listing(data):
+        return [
+            (m.filename, m.date_time, m.compress_type) for m in zipfile.ZipFile(io.BytesIO(data)).infolist()
+        ]
+
+    output = translated(book_members())
+    assert listing(output) == listing(zipped(book_members()))
+    assert output[30:58] == b"mimetypeapplication/epub+zip"
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_language_and_direction_are_set_everywhere(version):
+    members = members_of(translated(book_members(version), "he"))
+    assert "<dc:language>he</dc:language>" in members[PACKAGE]
+    assert ('page-progression-direction="rtl"' in members[PACKAGE]) == (version == 3)
+    assert 'xml:lang="he"' in members["book/toc.ncx"]
+    assert '<html lang="he" xml:lang="he" dir="rtl"' in members["book/first.xhtml"]
+
+
+def test_a_description_in_html_stays_html():
+    book = parse(book_members())
+    output = book.render(["<g1>a &lt; b</g1> &amp; c" if "short" in s.text else None for s in book.segments])
+    description = ElementTree.fromstring(members_of(output)[PACKAGE]).find(".//{*}description")
+    assert description.text == "<p><i>a &lt; b</i> &amp; c</p>"
+
+
+def test_a_vertical_book_turns_horizontal_unless_the_target_is_written_so():
+    members = book_members() | {"book/a.css": "html { -epub-writing-mode: vertical-rl }"}
+    members[PACKAGE] = (
+        members[PACKAGE]
+        .replace("<spine", '<spine page-progression-direction="rtl"')
+        .replace("<manifest>", '<manifest><item id="css" href="a.css" media-type="text/css"/>')
+    )
+    for target, mode, turning in [("en", "horizontal-tb", "ltr"), ("zh-TW", "vertical-rl", "rtl")]:
+        output = members_of(translated(members, target))
+        assert mode in output["book/a.css"]
+        assert f'page-progression-direction="{turning}"' in output[PACKAGE]
+
+
+def test_a_bilingual_book_is_well_formed_and_repeats_no_id():
+    members = members_of(translated(book_members(), bilingual=True))
+    page = ElementTree.fromstring(members["book/first.xhtml"])
+    assert [e.get("id") for e in page.iter() if e.get("id")] == ["one", "cold", "very", "mark", "warm"]
+    assert [h.text for h in page.findall(".//{*}h1")] == [
+        "The first frost",
+        pseudo_translate("The first frost"),
+    ]
+    assert f">Chapter one / {pseudo_translate('Chapter one')}</a>" in members["book/nav.xhtml"]
+    assert re.findall("<dc:language>(.*?)<", members[PACKAGE]) == ["en", "de"]
+
+
+def test_obfuscated_fonts_are_not_drm():
+    assert parse(encrypted("http://www.idpf.org/2008/embedding")).segments
+
+
+def damaged():
+    data = zipped({"mimetype": "application/epub+zip"} | book_members())
+    return data.replace(b"application/epub", b"applicatioN/epub", 1)
+
+
+@pytest.mark.parametrize(
+    ("book", "message"),
+    [
+        (encrypted("http://www.w3.org/2001/04/xmlenc#aes128-cbc"), "protected by DRM"),
+        (b"plain text", "not an EPUB"),
+        (damaged(), "'mimetype' is damaged"),
+        ({"mimetype": "x"}, "names no package file"),
+        ({k: v for k, v in book_members().items() if "first" not in k}, "'first.xhtml' is missing"),
+        (book_members() | {"../evil": ""}, "outside the archive"),
+        (book_members() | {"/evil": ""}, "outside the archive"),
+        (book_members() | {"C:\\evil": ""}, "outside the archive"),
+        (book_members() | {"book/toc.ncx": "<ncx>\n<a></ncx>"}, "book/toc.ncx: line 2: malformed XML"),
+        (book_members() | {PACKAGE: '<!DOCTYPE p [<!ENTITY a "b">]><p>&a;</p>'}, "entity declarations"),
+        (book_members() | {PACKAGE: "<a>" * 201}, "nested more than 200"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_books_are_refused(book, message):
+    with pytest.raises(InputError, match=message):
+        parse(book)
+
+
+@pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "MAX_TEXT_BYTES"])
+def test_the_size_limits_hold(monkeypatch, limit):
+    monkeypatch.setattr(archive, limit, 1000)
+    with pytest.raises(InputError, match="more than the limit"):
+        parse(book_members())
