@@ -28,7 +28,7 @@ CHUNK_CHARACTERS = 6500  # about 1,500 tokens
 
 
 def mine_glossary(sources, references):
-    """English words, each with the German noun or name that mostly shares its lines, three or more of them."""
+    """English words, each with the German noun or name that mostly shares its lines, three at least."""
     english = [set(re.findall(r"\b[A-Za-z]{4,}\b", line)) for line in sources]
     german = [set(re.findall(r"(?<=[a-zß,] )[A-ZÄÖÜ]\w{3,}", line)) for line in references]
     lines = [Counter(word for words in side for word in words) for side in (english, german)]
@@ -42,7 +42,7 @@ def mine_glossary(sources, references):
 
 
 def carried(terms, sources, translations):
-    """Counted without the engine's own matching: letter for letter, and by stem. A compound counts in both."""
+    """Counted without the engine's own matching: letter for letter, and by stem. Compounds count."""
     exact = inflected = due = 0
     for term, (source, translation) in product(terms, zip(sources, translations, strict=True)):
         if term.source in source:

@@ -1,4 +1,4 @@
-"""Runs the real model. Its words may differ between processors, so these tests hold it to structure and a floor."""
+"""Runs the real model. Its words may differ between processors, so mostly structure is tested."""
 
 import random
 import re

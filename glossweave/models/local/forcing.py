@@ -80,8 +80,9 @@ def _places(record: TermRecord, source: str) -> Iterator[_Place]:
         inside = source[start:end]
         if min(start, last) < 0 or "<x" in inside or re.search("</g.*<g", inside):
             continue
-        if not mention.derived or words[mention.end - 1].lower().endswith("s"):
+        plural = inside[-1] in "sS" and mention.term.source[-1] not in "sS"
+        if plural or not mention.derived:
             signs = Words(mention.term.source).gaps  # .NET, Yahoo!
             start -= len(signs[0]) * source.endswith(signs[0], 0, start)
             end += len(signs[-1]) * source.startswith(signs[-1], end)
-            yield _Place(start, end, mention.term, mention.derived)
+            yield _Place(start, end, mention.term, plural)

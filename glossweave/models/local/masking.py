@@ -194,7 +194,7 @@ def _is_headline(phrase: Phrase) -> bool:
 
 
 def _without_breaks(phrase: Phrase) -> tuple[str, list[tuple[str, float]]]:
-    """A sentence is translated across its cues. Each break, with its spaces, keeps its share of the length."""
+    """A sentence is translated across its cues. Each break, with its spaces, keeps its relative place."""
     if not phrase.cue_breaks:
         return phrase.text, []
     pieces = re.split(rf"( ?<(?:{'|'.join(phrase.cue_breaks)})/> ?)", phrase.text)
