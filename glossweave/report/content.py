@@ -105,7 +105,7 @@ def _add_new(known: list[str], found: Iterable[str]) -> None:
 
 def _briefs(jobs: Sequence[StoredJob]) -> list[Json]:
     """An update inherits its brief, so several jobs may have the same."""
-    files = defaultdict(list)
+    files: dict[tuple[str, str, str, str | None], list[str]] = defaultdict(list)
     for job in jobs:
         record = job.record
         files[record.brief, record.summary.source, record.summary.target, record.source] += job.documents

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 import regex
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Levenshtein
 
 from glossweave import markup
 from glossweave.markup import Placeholder
@@ -32,7 +32,7 @@ def change(before: list[Part], after: list[Part]) -> list[tuple[str, list[Part]]
     old, new = list(_tokens(before)), list(_tokens(after))
     runs = []
     old_end = new_end = 0
-    for old_start, new_start, size in Indel.opcodes(old, new).as_matching_blocks():
+    for old_start, new_start, size in Levenshtein.opcodes(old, new, score_hint=1).as_matching_blocks():
         same = old[old_start : old_start + size]
         # A space that two rewritten phrases share by chance would cut them into single words.
         if same == [" "] and old_start > old_end and new_start > new_end:
@@ -49,4 +49,5 @@ def _tokens(text: Iterable[Part]) -> Iterator[Part]:
 
 def _merged(tokens: Iterable[Part]) -> Iterator[Part]:
     for is_prose, group in groupby(tokens, lambda token: isinstance(token, str)):
-        yield from ["".join(map(str, group))] if is_prose else group
+        run = list(group)
+        yield from ["".join(map(str, run))] if is_prose else run
