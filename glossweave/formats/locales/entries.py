@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from babel.core import get_global
@@ -208,6 +208,7 @@ def unique(keys: Sequence[str]) -> list[str]:
     return numbered
 
 
+@cache
 def language_of(tag: str) -> Language | None:
     try:
         return language(tag.partition("@")[0].partition(".")[0])
@@ -215,6 +216,7 @@ def language_of(tag: str) -> Language | None:
         return None
 
 
+@cache
 def serves(declared: Language, target: Language) -> bool:
     """Whether a file in the declared language is a translation into the target: `pt` is one into `pt-BR`."""
     if (declared.base, declared.script) != (target.base, target.script):

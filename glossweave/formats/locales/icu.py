@@ -138,11 +138,12 @@ class Expansion:
         return [*(Case(name, (number,)) for name, number in exact.items()), *needed]
 
     def _branch(self, choice: Choice, case: Case) -> Nodes:
+        if choice.type == "select":
+            return choice.branches.get(case.name, choice.branches.get("other", []))
         variables = {
-            name: {t.counts or t.markup for t in _variables(nodes)} for name, nodes in choice.branches.items()
+            name: {token.counts or token.markup for token in _variables(nodes)}
+            for name, nodes in choice.branches.items()
         }
-        if case.name in choice.branches and choice.type == "select":
-            return choice.branches[case.name]
         name = plurals.source_case(case, variables)
         self.faithful &= name == case.name or case.name not in choice.branches
         return choice.branches[name]

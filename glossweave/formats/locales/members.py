@@ -104,7 +104,11 @@ class Members:
         if node.style in ("{", "["):
             inner = ", ".join(map(self._in_flow, self.children.get(node.path, [])))
             return key + (f"{{{inner}}}" if node.style == "{" else f"[{inner}]")
-        return key + (self.source[node.start : node.end] if node.value is None else json.dumps(node.value))
+        return key + (
+            self.source[node.start : node.end]
+            if node.value is None
+            else json.dumps(node.value, ensure_ascii=False)
+        )
 
     def _anchored_in(self, node: Node) -> list[Node]:
         first = bisect_left(self._anchored, node.start, key=lambda each: each.start)

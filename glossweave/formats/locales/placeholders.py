@@ -21,7 +21,7 @@ ICU_CHOICE = r"\{\s*+(?P<name>[\w.$]++)\s*+,\s*+(?P<type>plural|select|selectord
 
 _WIDTH = r"(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlLzjtq])?"
 _PRINTF = rf"%(?:\d+\$|\([\w.-]+\))?[-+#0']*+{_WIDTH}[diuoxXeEfFgGcspr@]"
-_DECLARED_PRINTF = rf"%(?:\d+\$|\([^()%]+\))?[-+#0' ]*+{_WIDTH}[a-zA-Z@]"
+_DECLARED_PRINTF = rf"%(?:\d+\$|\([^()%]+\))?[-+#0' ]*+{_WIDTH}(?:[a-zA-Z@]|<PRI\w+>)"
 _ARGUMENT = r"\{(?:'[^'\n]{1,50}'|\s*+[\w$.\[\]-]*+\s*+(?:[,:!|][^{}\n]{0,100}+)?)\}"
 _VARIABLES = (
     r"\$t\((?:[^()]|\([^()]{0,200}+\)){1,300}+\)",  # i18next
@@ -39,14 +39,14 @@ _MARKUP = (
     ELEMENT,
     r"<(?P<code>code|kbd|samp)>[^<>]{0,200}+</(?P=code)>|<!--[^<>]{0,200}?-->",
     r"""</?[a-zA-Z0-9][\w:.-]*+(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>\x02])*+)?/?>""",
-    rf"`[^`\n\x02{JOINER}]{{1,200}}+`",
+    rf"`(?:(?!'[\s;,])[^`\n\x02{JOINER}]){{1,200}}+`",  # but not from one `quotation' to the next
     rf"\[(?=[^\[\]\n]{{1,300}}+\]\([^()\s]++\))|\]\([^()\s\x02{JOINER}]++\)",  # a Markdown link
     r"[\r\n\t][\r\n\t ]*+|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]",
 )
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
 _DATE_FIELD = r"%[-_0^:]?[a-zA-Z]"
 _TELLS_DATE = re.compile(r"(?<!\d)%[-_0^:]?[YyHIMBbAam](?![a-zA-Z]{2})")
-_POSITIONAL = re.compile(r"%%|%(?=[-+#0' ]*+(?!\d+\$)[\d.*]*+[a-zA-Z@])")
+_POSITIONAL = re.compile(r"%%|%(?=[-+#0' ]*+(?!\d+\$)[\d.*]*+(?:[a-lo-zA-Z@]|<PRI))")
 _TO_FULL_WIDTH = 0xFEE0
 
 
@@ -76,8 +76,6 @@ class Syntax:
         if not re.search(r"[%&{}\]]", value):
             return self
         fitted = replace(self, html=self.html or bool(re.search(_ENTITY, value)))
-        if "](" in value:
-            fitted = replace(fitted, wide="[]")
         if not self.printf and _TELLS_DATE.search(re.sub(r"%\w{3,}%|://\S+", "", value)):
             fitted = replace(fitted, date=True)
         pieces = read(value, fitted)
@@ -85,11 +83,10 @@ class Syntax:
         formatted = any(isinstance(piece, Token) and re.fullmatch(_PRINTF, piece.markup) for piece in pieces)
         if "%" not in self.doubled and "%" not in prose.replace("%%", "") and (formatted or "%" in prose):
             fitted = replace(fitted, doubled=self.doubled + "%")
-        if (
-            self.braces == "wide"
-            and not re.search(f"{ICU_CHOICE}|[｛｝]", value)
-            and re.search("[{}]", prose)
-        ):
+        if Token("[") in pieces and not re.search(r"[\[\]]", prose):
+            fitted = replace(fitted, wide="[]")
+        has_own_braces = re.search("[{}]", prose) and not re.search(f"{ICU_CHOICE}|[｛｝]", value)
+        if self.braces == "wide" and has_own_braces:
             fitted = replace(fitted, braces="plain")
         return fitted
 
@@ -137,14 +134,19 @@ def merged(pieces: Iterable[Piece]) -> list[Piece]:
 
 
 def _scan(value: str, syntax: Syntax) -> Iterator[tuple[int, int, str]]:
-    """An address wins over what lies inside it, such as %20d, and ends where a placeholder begins."""
+    """An address takes in the variables inside it, and ends where markup begins."""
     found = [(*match.span(), match.lastgroup or "") for match in _pattern(syntax).finditer(value)]
-    hidden = list(value)
-    for start, end, _ in found:
-        if not re.match(r"%[0-9A-F]{2}|[:@&$#]|%%", value[start : start + 3]):
-            hidden[start:end] = " " * (end - start)
+    signs = list(value)
+    for start, end, kind in found:
+        if value[start] not in ":@&$#%" or value[start + 1 : start + 2] == "(":
+            signs[start:end] = ("x" if kind == "variable" and value[start] != ELEMENT_START else " ") * (
+                end - start
+            )
+    hidden = "".join(signs)
     found += [
-        (start, end, "markup") for start, end, _ in find_verbatim("".join(hidden)) if value[start] != "{"
+        (start, end, "address")
+        for start, end, _ in find_verbatim(hidden)
+        if "{" not in hidden[start : start + 2]
     ]
     position = 0
     for start, end, kind in sorted(found, key=lambda span: (span[0], -span[1])):
@@ -174,11 +176,11 @@ def _unescape(text: str) -> Piece:
 
 
 def _token(text: str, kind: str, syntax: Syntax) -> Token:
-    formatted = syntax.printf or (not syntax.date and text[-1] != "%" and re.search(_PRINTF, text))
-    by_position = (
-        _POSITIONAL.findall(text).count("%") if formatted and (kind == "variable" or text[0] == "<") else 0
-    )
-    return Token(text, kind == "variable", by_position or int(bool(re.match(r"\{(?:[:!][^{}]*)?\}", text))))
+    # In an undeclared string, %20d is more likely a part of an address, and %name% is Symfony's.
+    formats = _PRINTF if kind == "variable" else r"%[sd]"
+    formatted = syntax.printf or (not syntax.date and text[-1] != "%" and re.search(formats, text))
+    by_position = _POSITIONAL.findall(text).count("%") if formatted else 0
+    return Token(text, kind == "variable", by_position or len(re.findall(r"\{(?:[:!][^{}]*)?\}", text)))
 
 
 def with_numbers(text: str, first: int) -> str:
@@ -190,12 +192,19 @@ def with_numbers(text: str, first: int) -> str:
 def write(parts: Sequence[str | Code], syntax: Syntax) -> str:
     """A value that holds these placeholders and no others."""
     written = ""
-    for part in _broken_up(set_apart(parts), syntax):
+    for part in _broken_up(_addresses_apart(parts), syntax):
         text = _escape(part, syntax) if isinstance(part, str) else part.markup
         runs_on = syntax.braces == "quoted" and written[-1:] == text[:1] == "'"
         written += JOINER * runs_on + text
     # White space at an edge would be taken for layout, and gettext wants line breaks there to match.
     return JOINER * written[:1].isspace() + written + JOINER * written[-1:].isspace()
+
+
+def _addresses_apart(parts: Sequence[str | Code]) -> list[str | Code]:
+    """Unlike an address, a variable may touch the words beside it."""
+    codes = iter([part for part in parts if isinstance(part, Code)])
+    masked = [Code("", "_") if isinstance(p, Code) and p.markup.startswith(("{", "$")) else p for p in parts]
+    return [part if isinstance(part, str) else next(codes) for part in set_apart(masked)]
 
 
 def _broken_up(parts: Sequence[str | Code], syntax: Syntax) -> Iterator[str | Code]:

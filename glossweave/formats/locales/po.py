@@ -21,7 +21,7 @@ from glossweave.formats.locales.entries import (
 )
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.plurals import Rule
-from glossweave.formats.locales.po_file import Record, records, statement, without_fuzzy
+from glossweave.formats.locales.po_file import Record, records, statement, with_fields, without_fuzzy
 from glossweave.formats.splice import Patch
 
 _NUMBERED = Syntax(printf=True, numbered=True, doubled="%")
@@ -193,13 +193,7 @@ class Po(Catalog):
                 fields[name] = value
         if self._field("PO-Revision-Date").startswith("YEAR") and self._field("POT-Creation-Date"):
             fields["PO-Revision-Date"] = self._field("POT-Creation-Date")
-        lines = header.removesuffix("\n").split("\n") if header else []
-        for name, value in fields.items():
-            at = next(
-                (i for i, line in enumerate(lines) if line.lower().startswith(f"{name.lower()}:")), len(lines)
-            )
-            lines[at : at + 1] = [f"{name}: {value}"]
-        return "\n".join([*lines, ""])
+        return with_fields(header, fields)
 
     def _field(self, name: str) -> str:
         found = re.search(rf"(?im)^{name}:(.*)", self.header["msgstr"]) if self.header else None

@@ -1,13 +1,14 @@
 """The syntax of gettext's PO files: records with the spans of their parts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from glossweave.errors import InputError
 from glossweave.formats.splice import Span
 
 _WIDTH = 79
+_WRAPPED = re.compile(rf".{{1,{_WIDTH - 2}}}\Z|.{{1,{_WIDTH - 3}}} |[^ ]++ ?| ")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _STRING = r'"((?:[^"\\]++|\\.)*+)"'
 _STATEMENT = re.compile(
@@ -115,14 +116,25 @@ def statement(keyword: str, value: str, wrap: bool = True) -> list[str]:
     """Its lines, broken as gettext breaks them: after line breaks and at spaces."""
     lines = []
     for paragraph in re.findall(r"[^\n]*\n|[^\n]+", value):
-        lines.append("")
-        for word in re.findall(r"[^ ]* +|[^ ]+", paragraph.translate(_ESCAPED)):
-            if wrap and lines[-1] and len(lines[-1]) + len(word) + 2 > _WIDTH:
-                lines.append("")
-            lines[-1] += word
+        lines += (
+            _WRAPPED.findall(escaped) if (escaped := paragraph.translate(_ESCAPED)) and wrap else [escaped]
+        )
     if len(lines) <= 1 and (not wrap or len(f'{keyword} "{"".join(lines)}"') <= _WIDTH):
         return [f'{keyword} "{"".join(lines)}"']
     return [f'{keyword} ""', *(f'"{line}"' for line in lines)]
+
+
+def with_fields(header: str, fields: Mapping[str, str]) -> str:
+    """The text of a header with these fields set. A new one goes where gettext puts it."""
+    lines = header.removesuffix("\n").split("\n") if header else []
+    for name, value in fields.items():
+        names = [line.partition(":")[0].lower() for line in lines]
+        if name.lower() in names:
+            lines[names.index(name.lower())] = f"{name}: {value}"
+        else:
+            is_early = name == "Language" and "mime-version" in names
+            lines.insert(names.index("mime-version") if is_early else len(lines), f"{name}: {value}")
+    return "\n".join([*lines, ""])
 
 
 def without_fuzzy(comments: Sequence[str]) -> list[str]:

@@ -99,7 +99,7 @@ class Xliff(Catalog):
             holders = [file for file in files if key in file.pairs and file._has_target(file.pairs[key])]
             if entry and forms:
                 holders = [f for f, done in zip(files, finished, strict=True) if entry.kept("", forms, done)]
-            elif not entry and self in holders:
+            elif not entry and (self in holders or (pair.locked and not holders)):
                 continue
             if holders and holders[0] is not self:
                 patches += self._copied(pair, holders[0], holders[0].pairs[key])
@@ -116,7 +116,8 @@ class Xliff(Catalog):
             languages = file.attributes.get("source-language", ""), file.attributes.get("target-language", "")
         prefix = f"{file.attributes.get('original') or file.attributes.get('id')}/" * (len(self._files) > 1)
         for unit, locked in _units(file, False):
-            name = prefix + (unit.attributes.get("resname") or unit.attributes.get("id", ""))
+            name = unit.attributes.get("resname", "")
+            name = prefix + (name if re.fullmatch(r"\S+", name) else unit.attributes.get("id", ""))
             holders = _children(unit, "segment") if unit.local == "unit" else [unit]
             for index, holder in enumerate(holders):
                 sources = _children(holder, "seg-source") or _children(holder, "source")
@@ -163,11 +164,11 @@ class Xliff(Catalog):
         return bool(pair.target and pair.target.children and self._is_target(pair))
 
     def _is_finished(self, pair: Pair) -> bool:
-        # Tools fill a new file's targets with copies of the sources.
-        is_copy = (
-            pair.target and not (pair.state or pair.languages[1]) and pair.target.text == pair.source.text
-        )
-        return self._has_target(pair) and pair.state not in _UNFINISHED and not is_copy
+        if not pair.target or not self._has_target(pair) or pair.state == "needs-translation":
+            return False
+        # Tools fill new targets with copies of the sources, which people translate and leave marked as new.
+        is_new = pair.state in _UNFINISHED or not (pair.state or pair.languages[1])
+        return not is_new or pair.target.text.split() != pair.source.text.split()
 
     def _written(
         self, pair: Pair, inner: str, state: str | None = "translated", approved: str | None = None
