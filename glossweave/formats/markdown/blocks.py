@@ -20,8 +20,8 @@ from glossweave.formats.markdown.masking import mask
 from glossweave.formats.markdown.sentences import nested_slots, read_sentence, split_at_blocks
 from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Place, Role, Token
-from glossweave.formats.splice import Code, Lines, Slot, Span, Writer
 from glossweave.formats.markdown.wrapping import wrapped_as
+from glossweave.formats.splice import Code, Lines, Slot, Span, Writer
 
 _KINDS = {"Heading": "heading", "Title": "heading", "TableCell": "cell", "Item": "item"}
 _KEPT_ANCHOR = re.compile(r'<a id="[^"]*"></a>')
@@ -54,7 +54,9 @@ class BlockReader:
         self._strings = Strings(source, lines, layouts)
         self._tokenizer = Tokenizer(source, self.masked.inline, lines, self._strings, self._read_alt)
         self.newline = found[0] if (found := re.search(r"\r\n?|\n", source)) else "\n"
-        self._place = Place(self._parsed.labels, newline=self.newline)
+        # An author who escapes dollars has a renderer that would take two prices for a formula.
+        self._place = Place(self._parsed.labels, "$" * ("\\$" in source), newline=self.newline)
+        self._paragraph = replace(self._place, starts_line=True)
         self._definitions = sorted(self._parsed.definitions(), reverse=True)
         self._open: list[Event] = []
         self._after_gap = False
@@ -210,22 +212,21 @@ class BlockReader:
 
     def _place_of(self, block: Event, tokens: Sequence[Token]) -> Place:
         if block.name == "TableCell":
-            return replace(self._place, reserved="|")
+            return self._reserving("|")
         if block.name == "Title":
-            return replace(
-                self._place, reserved='"[]' if self.source[block.end - 1] in '"]}' else "", heading=True
-            )
-        if block.name == "Heading":
-            underlined = (
-                self.source[block.start] != "#" or "\n" in self.source[block.start : block.end].rstrip()
-            )
-            return replace(
-                self._place, heading=not underlined, starts_line=underlined, reserved="|" * underlined
-            )
-        return wrapped_as(self.source, tokens, replace(self._place, starts_line=True))
+            enclosed = self.source[block.end - 1] in '"]}'
+            return replace(self._reserving('"[]' * enclosed), heading=True)
+        if block.name != "Heading":
+            return wrapped_as(self.source, tokens, self._paragraph)
+        if "\n" in self.source[block.start : block.end].replace("\r", "\n").rstrip():  # underlined
+            return replace(self._reserving("|"), starts_line=True)
+        return replace(self._place, heading=True)
+
+    def _reserving(self, characters: str) -> Place:
+        return replace(self._place, reserved=self._place.reserved + characters)
 
     def _read_alt(self, tokens: list[Token], closer: Token) -> list[Slot]:
-        place = replace(self._place, in_link=True, reserved="|" * (self._open[-1].name == "TableCell"))
+        place = replace(self._reserving("$~|" if self._open[-1].name == "TableCell" else "$~"), in_link=True)
         line = self.lines.at(closer.start)
         slot, slots = read_sentence(self.source, tokens, place, self.layouts, line=line, kind="alt")
         if slot and closer.label:  # the text was the label, which must now follow it

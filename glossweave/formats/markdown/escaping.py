@@ -24,9 +24,10 @@ _OPENS_BLOCK = re.compile(rf"{_BLOCK_MARKER}|[<{{]|\$\$|\\\[|\\begin|```|\*\[|[*
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _MAKES_ADDRESS = re.compile(r"(?i):(?=//)|(?<=mailto):|(?<=www)\.|(?<=[\w.%+-])@(?=[\w-]+\.\w)")
 _IN_HTML = re.compile(
-    r"[`{}|\\]|\$(?![\d ]|$)|~(?=~~)|^(?:[:/?!=](?=[:/?!=]{2})|\*(?=\[)|\[(?=TOC|\[|!)|i(?=mport )|e(?=xport ))"
+    r"[`{}|\\]|\$(?![\d ]|$)|~(?=~~)"
+    r"|^(?:[:/?!=](?=[:/?!=]{2})|\*(?=\[)|\[(?=TOC|\[|!)|i(?=mport )|e(?=xport ))"
 )
-_MAY_CLOSE_MATHS = re.compile(r"(?<=\S)\$(?!\d)|\\")
+_PRICES = re.compile(r"\$(?=\d)"), re.compile(r"(?<=\d)[ \xa0]?\$(?![^\s.,;:)])")
 # Every Markdown takes a backslash before these. `\(` and `\]` are missing because they delimit maths.
 _TAKES_BACKSLASH = frozenset("\\`*_{}[)>#+-.!|~$")
 WORD_JOINER, ZERO_WIDTH_SPACE = "\u2060", "\u200b"
@@ -85,7 +86,8 @@ def _unsafe(line: str, place: Place) -> Iterator[int]:
     yield from (found.start() for found in _ANYWHERE.finditer(line))
     yield from (found.start() for found in _MAKES_ADDRESS.finditer(line))
     signs = place.reserved + "~" * (line.count("~") > 1)
-    if line.count("$") > 1 and _MAY_CLOSE_MATHS.search(line, line.index("$") + 1):
+    dollars = line.count("$")
+    if dollars > 1 and all(len(style.findall(line)) < dollars for style in _PRICES):
         signs += "$"
     if signs:
         yield from (found.start() for found in re.finditer(f"[{re.escape(signs)}]", line))
@@ -106,6 +108,6 @@ def _unsafe_in_prose(line: str, start: int, end: int, place: Place, in_link: boo
         }
         brackets = (start + found.start() for found in re.finditer(r"[\[\]]" if in_link else r"\[", text))
         yield from (index for index in brackets if index not in plain)
-    for found in re.finditer(r":(?=[a-z+-])|\+(?=\+)", text):
-        if syntax.INLINE.match(text, found.start()):
+    for found in re.finditer(r"(?<![a-zA-Z0-9])(?::(?=[a-z+-])|\+(?=\+))", text):
+        if syntax.INLINE.match(text[found.start() : found.start() + 200]):
             yield start + found.start()

@@ -1,4 +1,4 @@
-"""The chosen keys of YAML or TOML front matter."""
+"""The chosen keys of YAML, TOML or JSON front matter."""
 
 import json
 import re
@@ -8,10 +8,11 @@ from functools import partial
 from typing import NamedTuple
 
 from glossweave.errors import InputError
+from glossweave.formats import yaml_scalars
+from glossweave.formats.json_strings import Node, StringWriter, find_strings
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.prose import Prose, escaping
 from glossweave.formats.splice import Code, Lines, Slot
-from glossweave.formats.yaml_scalars import find_strings, write_string
 
 # A page may also open with a rule, so YAML must start with a key.
 _YAML = re.compile(
@@ -20,6 +21,7 @@ _YAML = re.compile(
     re.M,
 )
 _TOML = re.compile(r"\s*?^\+\+\+[ \t]*+\r?\n((?:.*\n)*?)\+\+\+[ \t\r]*+$", re.M)
+_JSON = re.compile(r'(\{\s*+"[\s\S]*?^\})[ \t\r]*+$', re.M)
 _TOML_STRING = r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|' r"'''[\s\S]*?'{3,5}|" r'"(?:[^"\\\n]|\\.)*+"|' r"'[^'\n]*+'"
 _TOML_TOKEN = re.compile(
     rf"^[ \t]*+\[\[?(?P<table>[\w.\- ]++)\]"
@@ -52,11 +54,12 @@ class FrontMatter(NamedTuple):
 
 
 def read_front_matter(source: str, keys: Collection[str], lines: Lines, layouts: Layouts) -> FrontMatter:
-    block = _YAML.match(source) or _TOML.match(source)
+    readers = {_YAML: _yaml, _TOML: _toml, _JSON: _json}
+    block = next((found for pattern in readers if (found := pattern.match(source))), None)
     if not block:
         return FrontMatter(0, [], [])
     offset, wanted, slots = block.start(1), {key.lower() for key in keys}, []
-    values = list((_yaml if block.re is _YAML else _toml)(block[1], lines.at(offset)))
+    values = list(readers[block.re](block[1], lines.at(offset)))
     for key, text, start, end, write in values:
         if key.lower() in wanted:
             prose = _PlainProse(source, layouts)
@@ -73,10 +76,20 @@ def _written(write: Callable[[str], str], line_ends: str, parts: Sequence[str | 
     return write(escaping(str)(parts) + line_ends)
 
 
+def _value(node: Node, write: Callable[[str], str]) -> _Value:
+    key = ".".join(part for part in node.path if isinstance(part, str))
+    return _Value(key, node.value or "", node.start, node.end, write)
+
+
 def _yaml(text: str, first_line: int) -> Iterator[_Value]:
-    for scalar in find_strings(text, first_line):
-        key = ".".join(part for part in scalar.path if isinstance(part, str))
-        yield _Value(key, scalar.value or "", scalar.start, scalar.end, partial(write_string, text, scalar))
+    for node in yaml_scalars.find_strings(text, first_line):
+        yield _value(node, partial(yaml_scalars.write_string, text, node))
+
+
+def _json(text: str, first_line: int) -> Iterator[_Value]:
+    write = StringWriter(text)
+    for node in find_strings(text):
+        yield _value(node, write)
 
 
 def _toml(text: str, first_line: int) -> Iterator[_Value]:

@@ -13,7 +13,7 @@ from glossweave.formats.html import opens_prose
 from glossweave.formats.html.vocabulary import VOID
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.escaping import WORD_JOINER, ZERO_WIDTH_SPACE
-from glossweave.formats.markdown.events import Event
+from glossweave.formats.markdown.events import Event, label_key
 from glossweave.formats.markdown.masking import Mask
 from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Role, Token
@@ -112,6 +112,8 @@ class Tokenizer:
     def _masked(self, mask: Mask) -> Token:
         if mask.kind == "tag":
             return self.tag(mask.start, mask.end)
+        if mask.kind in ("note", "/note"):  # an inline footnote pairs up like a tag
+            return Token(Role.ATOM, mask.start, mask.end, "unpaired", name=mask.kind)
         token = self._atom(mask.start, mask.end, mask.kind)
         token.loose = mask.kind == "attributes" or token.name.startswith(("{/*", "{#"))
         if mask.kind == "attributes":
@@ -157,7 +159,7 @@ class Tokenizer:
             size = 2 if event.name == "Strong" or self.source.startswith("~~", start) else 1
             return Token(Role.OPEN, start, start + size, "emphasis", name=EMPHASIS[event.name])
         token = Token(Role.OPEN, start, start + 1 + (event.name == "Image"), event.name.lower())
-        token.order = event.data["id"] or event.data["dest_url"]
+        token.order = label_key(event.data["id"]) or event.data["dest_url"]
         token.name = f"{token.kind} {token.order}"
         token.text = event.data["link_type"] + "+title" * bool(event.data["title"])
         return token

@@ -50,7 +50,8 @@ class Script:
 
     def tag(self, start: int) -> Tag | None:
         name = _NAME.match(self._source, start)
-        position, strings = name and name.end(), []
+        position = name.end() if name else None
+        strings: list[tuple[str, Span]] = []
         while position and (found := _ATTRIBUTE.match(self._source, position)):
             if found["end"]:
                 return Tag(found.end(), strings)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from glossweave.errors import InputError
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.jsx import Script
+from glossweave.formats.markdown.templates import Templates
 from glossweave.formats.splice import Lines, Patch, Span
 from glossweave.formats.verbatim import find_verbatim
 
@@ -21,13 +22,13 @@ _LINE = re.compile(
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\r?\n|\Z|```|~~~|#{1,6}[ ]|\|.*\|\r?$)|\Z", re.M)
 _ITEM = re.compile(r"\n[ \t>]*+(?:[-+*]|\d{1,9}[.)])[ ]")
-_SIGN = re.compile(r"[\\`${<:\[]|\+\+|(?<![^\s(])(?:https?://|www\.)")
+_CELL = re.compile(r"(?<!\\)\|\s|\s\|")
+_SIGN = re.compile(r"[\\`${<:\[\]]|\+\+|\^\[|(?<![^\s(])(?:https?://|www\.)")
 _SKIPPED = re.compile(rf"\\{syntax.PUNCTUATION}|`++|\$\$|<[a-zA-Z][\w+.-]++:[^\s<>]*+>|.")
 _CODE_SPAN = re.compile(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1")
+_NOTE = re.compile(r"\^\[(?:[^\[\]\\]|\\.|\[[^\[\]]*+\])++\](?![(\[])")
 _ADDRESS = re.compile(r"(?:[^\s<>\[\]`|*~{]|~(?!~))++")
 _TEMPLATE = re.compile(syntax.TEMPLATE)
-_TEMPLATE_NAME = re.compile(r"\{(?:\{[<%]|%-?)\s*+(/\s*+|end)?([\w./-]++)")
-_HOLDS_CODE = re.compile(r"highlight|code(?:-?(?:block|toggle))?|mermaid|math|katex|comment|.*\.inline")
 _RAW_HTML = re.compile(r"<(?:!--|(script|style|pre|textarea|svg|CodeBlock)(?=[\s>]))")
 _DISPLAY_MATHS = re.compile(r"\$\$(?=\s*$)|\\\[(?=\s*$)|\\begin(\{[a-zA-Z]+\*?\})")
 _COMPONENT = re.compile(r"</?[A-Z][A-Z0-9]*[a-z]|<\w[^<>]*\smarkdown\b")
@@ -37,7 +38,7 @@ _SPACE = re.compile(r"[ \t\r]*")
 class Mask(NamedTuple):
     start: int
     end: int
-    kind: str  # a group of `syntax.INLINE`, or URL, tag or expression
+    kind: str  # a group of `syntax.INLINE`, or URL, tag, expression, note or /note
 
 
 @dataclass
@@ -65,10 +66,10 @@ class _Scanner:
         self.components: list[str] = []
         self.items: list[tuple[int, int]] = []  # each open list item's content column, and how much is cut
         self.fence = ""
-        self.fence_indent = self.fence_quotes = self.paragraph_end = 0
-        self.previous = ""
+        self.fence_indent = self.fence_quotes = self.paragraph_end = self.note_end = 0
+        self.previous, self.in_table = "", False
         self.missing: set[str] = set()
-        self.paired = {name[2] for name in _TEMPLATE_NAME.finditer(source) if name[1]}
+        self.templates = Templates(source)
 
     def line(self, position: int) -> int:
         """Masks a line, or several that belong together, and returns the start of the next."""
@@ -80,6 +81,7 @@ class _Scanner:
             return line.end()
         if rest:
             self._indent(line)
+            self.in_table = rest[0] == "|"
             if fence := _FENCE.match(rest):
                 self.fence, self.fence_quotes = fence[0], self.source.count(">", position, start)
                 self.fence_indent = len((line["indent"] + line["markers"]).expandtabs(4))
@@ -167,18 +169,13 @@ class _Scanner:
     def _template_line(self, start: int) -> int | None:
         end, structural = start, False
         while tag := _TEMPLATE.match(self.source, end, self._paragraph_end(start)):
-            name = _TEMPLATE_NAME.match(tag[0])
+            if code_end := self.templates.code_end(tag):
+                return self._line_end(code_end)
             end = self._skip_spaces(tag.end())
-            structural |= tag[0].startswith(("{%", "{{#", "{*")) or bool(name and name[2] in self.paired)
-            if name and not name[1] and name[2] in self.paired and _HOLDS_CODE.fullmatch(name[2]):
-                following = _TEMPLATE_NAME.search(self.source, tag.end())
-                while following and following[2] != name[2]:
-                    following = _TEMPLATE_NAME.search(self.source, following.end())
-                if following and following[1]:
-                    return self._line_end(following.end())
+            structural |= self.templates.is_structural(tag)
         # Wrapping may leave a tag that stands for a word alone on its line.
-        following_line = _LINE.match(self.source, self._line_end(end) + 1)
-        goes_on = following_line and not following_line["markers"] and following_line["rest"][:1].islower()
+        following = _LINE.match(self.source, self._line_end(end) + 1)
+        goes_on = following and not following["markers"] and following["rest"][:1].islower()
         in_sentence = goes_on or self.previous[-1:].isalnum() or self.previous.endswith((",", " ", "\\"))
         return end if end > start and (structural or not in_sentence) else None
 
@@ -219,6 +216,11 @@ class _Scanner:
     def _construct(self, start: int, limit: int) -> tuple[int, str]:
         """The end of what starts here, and its kind if it is to be masked."""
         source, sign = self.source, self.source[start]
+        if sign == "^" and (note := _NOTE.match(source, start, limit)):
+            self.note_end = note.end()
+            return start + 2, "note"
+        if sign == "]":
+            return start + 1, "/note" if start + 1 == self.note_end else ""
         if sign in "hw" and (address := _ADDRESS.match(source, start, limit)):
             first, last, _ = next(find_verbatim(address[0].replace("\\_", "__")), (1, 0, ""))
             return (start + last, "URL") if first == 0 else (address.end(), "")
@@ -226,7 +228,8 @@ class _Scanner:
         if code and not _ITEM.search(code[0]):
             return code.end(), ""
         found = syntax.INLINE.match(source, start, limit)
-        if found and not (found["maths"] and sign == "$" != found[0][1] and _ITEM.search(found[0])):
+        between = _CELL if self.in_table else _ITEM
+        if found and not (found["maths"] and sign == "$" != found[0][1] and between.search(found[0])):
             return found.end(), found.lastgroup or ""
         if sign == "{" and self.jsx:
             if end := self.script.expression_end(start):

@@ -21,13 +21,21 @@ _DEPTH = {Role.OPEN: 1, Role.CLOSE: -1}
 def split_at_blocks(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """A tag such as `<li>` ends a sentence, even where Markdown takes it for inline HTML."""
     run: list[Token] = []
-    for token, depth in zip(tokens, _depths(tokens), strict=True):
-        if token.kind == "block" and not depth:
-            yield from (_solid(run), [token])
+    for index, (token, depth) in enumerate(zip(tokens, _depths(tokens), strict=True)):
+        if not depth and (token.kind == "block" or _parts_components(tokens, index)):
+            yield from (_solid(run), _solid([token]))
             run = []
         else:
             run.append(token)
     yield _solid(run)
+
+
+def _parts_components(tokens: Sequence[Token], index: int) -> bool:
+    """Whether this is the line end between two such as `<Tab>One</Tab>`."""
+    if tokens[index].kind != "wrap" or not 0 < index < len(tokens) - 1:
+        return False
+    before, after = tokens[index - 1], tokens[index + 1]
+    return before.kind == after.kind == "tag" and before.name == f"/{after.name}" and after.name[:1].isupper()
 
 
 def _solid(tokens: list[Token]) -> list[Token]:
@@ -116,7 +124,7 @@ def _is_empty_element(opener: Token, closer: Token) -> bool:
 def _wraps(tokens: Sequence[Token], depths: Sequence[int]) -> bool:
     """Whether the first token's pair holds the rest, and can stay as it is whatever happens inside."""
     head, *inner, tail = tokens
-    if min(depths[:-1]) < depths[0] or tail.label:
+    if min(depths[:-1]) < depths[0] or tail.label or head.name == "note":
         return False
     if head.kind == "link":
         return not any(token.kind in ("link", "footnote") for token in inner)

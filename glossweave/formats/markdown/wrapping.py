@@ -1,16 +1,17 @@
 """A paragraph that its author broke into lines is broken again in the same manner."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from glossweave.formats.markdown.escaping import may_start_line
 from glossweave.formats.markdown.tokens import Place, Token
 from glossweave.formats.splice import Code
-from glossweave.formats.wrap import display_width, wrap
+from glossweave.formats.wrap import display_width, joint, wrap
 
 _NARROWEST, _USUAL = 40, 80
 _LINE_END = re.compile(r"[\r\n]")
+_BETWEEN_NON_ASCII = re.compile(r"(?<=[^ -~]) ++(?=[^ -~])")
 _LONG_ADDRESS = re.compile(r"[!-~]{40}")
 _ENDS_SENTENCE = re.compile(r"""[.!?][)"'”»*_]*\s*$""")
 # A short word before the stop may be an abbreviation.
@@ -40,11 +41,24 @@ def wrapped_as(source: str, tokens: Sequence[Token], place: Place) -> Place:
     )
 
 
+def _with_fixed_spaces(part: str | Code) -> Iterator[str | Code]:
+    """A line end between Chinese or Japanese characters shows as a space in some renderers only."""
+    position = 0
+    if isinstance(part, Code):
+        yield part
+        return
+    for space in _BETWEEN_NON_ASCII.finditer(part):
+        if not joint(part[space.start() - 1], part[space.end()]):
+            yield from (part[position : space.start()], Code("", space[0]))
+            position = space.end()
+    yield part[position:]
+
+
 def lay_out(parts: Sequence[str | Code], place: Place) -> str:
     """The prose must be escaped already."""
     if place.width and not place.by_sentence:
         return wrap(
-            parts,
+            [piece for part in parts for piece in _with_fixed_spaces(part)],
             place.width,
             column=place.column,
             prefix=place.prefix,

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.emphasis import keep_emphasis
 from glossweave.formats.markdown.escaping import ZERO_WIDTH_SPACE, entity, escape
 from glossweave.formats.markdown.events import label_key
 from glossweave.formats.markdown.tokens import Place, Role, Token
+from glossweave.formats.markdown.wrapping import lay_out
 from glossweave.formats.prose import unnested
 from glossweave.formats.splice import Code
 from glossweave.formats.verbatim import set_apart
-from glossweave.formats.markdown.wrapping import lay_out
 
 Parts = list[str | Code]
 
@@ -34,10 +34,8 @@ class MarkdownWriter:
         links = {mark for mark, token in self.tokens.items() if token.kind in ("link", "footnote")}
         parts = self._tidy_spaces(unnested(translation, links, links))
         parts = self._spell_labels(self._mend_lines(self._keep_apart(parts)))
-        in_link, inside = [], False
-        for part in parts:
-            inside ^= self._is(part, "link") and not self._has_role(part, Role.ATOM)
-            in_link.append(inside or self.place.in_link)
+        depths = accumulate(map(self._brackets_opened, parts))
+        in_link = [depth > 0 or self.place.in_link for depth in depths]
         return lay_out(keep_emphasis(escape(parts, self.place, in_link), self.tokens), self.place)
 
     def _token(self, part: str | Code) -> Token | None:
@@ -50,6 +48,12 @@ class MarkdownWriter:
     def _has_role(self, part: str | Code, role: Role) -> bool:
         token = self._token(part)
         return token is not None and token.role is role
+
+    def _brackets_opened(self, part: str | Code) -> int:
+        token = self._token(part)
+        if token is None or (token.kind != "link" and token.name not in ("note", "/note")):
+            return 0
+        return (token.role is Role.OPEN) - (token.role is Role.CLOSE)
 
     def _tidy_spaces(self, parts: Parts) -> Parts:
         """Emphasis cannot start or end with a space, so that moves outside."""
@@ -89,6 +93,8 @@ class MarkdownWriter:
         if self._is(right, "URL"):
             return not (last.isspace() or last in "([\"'“„«：" or self._has_role(left, Role.OPEN))
         if isinstance(left, Code) and isinstance(right, Code):
+            if self._brackets_opened(left) < 0 and last == "]" and first == "[":
+                return self._is(left, "tag")  # an inline footnote would become a link's text
             bare_label = last == "]" and first == "[" and not self._has_role(left, Role.CLOSE)
             return (last == first and last in "`$+") or (bare_label and self._is(left, "wiki", "link"))
         code, neighbour = (left, first) if isinstance(left, Code) else (right, last)
