@@ -16,8 +16,10 @@ _TOKEN = re.compile(
 
 def debris(pair: Pair) -> Iterator[Finding]:
     source, target = pair.source, pair.target
-    if tokens := [token for token in _TOKEN.findall(target.text) if token not in source.text]:
-        yield found("token", f"Not in the source: {quoted(tokens[0])}.")
+    # A source that speaks of such tokens may have them translated, so only a surplus counts.
+    if (tokens := _TOKEN.findall(target.text)) and len(tokens) > len(_TOKEN.findall(source.text)):
+        token = min(tokens, key=source.text.count)
+        yield found("token", f"Not in the source: {quoted(token)}.")
     if "://" in target.text or "www." in target.lower:
         links = (link.rstrip(".,;:!?") for link in URL.findall(target.text))
         if new := [link for link in links if _address(link) not in source.lower.replace(" ", "")]:

@@ -27,8 +27,9 @@ _AUTHOR_FIRST = re.compile(
     r"(?:\[\d+\] |\d+\. )?(?:[A-Z][\w'’-]+, [A-Z](?:\.|\w+(?: [A-Z])?(?:\.|, and ))|(?:[A-Z]\. ?)+\w+[,.])"
 )
 _CITATION_SIGN = re.compile(
-    r"\bet al\b|\b(?:pp|[Vv]ol|[Ee]ds?|[Nn]o)\.|\b(?:doi|DOI|ISBN|arXiv|Proceedings|Journal|Press|Copyright)\b"
-    r"|\d\(\d+\)|[:,] ?\d+[-–]\d+\.|^\[\d+\]|\(\d{4}[a-z]?\)\.|[,.] \d{4}[a-z]?\.|\w: [A-Z][\w &]{2,40}(?=, \d{4})|\. In [A-Z]|©"
+    r"\bet al\b|\b(?:pp|[Vv]ol|[Ee]ds?|[Nn]o)\.|\b(?:doi|DOI|ISBN|arXiv|Proceedings|Journal|Press"
+    r"|Copyright)\b|\d\(\d+\)|[:,] ?\d+[-–]\d+\.|^\[\d+\]|\(\d{4}[a-z]?\)\.|[,.] \d{4}[a-z]?\."
+    r"|\w: [A-Z][\w &]{2,40}(?=, \d{4})|\. In [A-Z]|©"
 )
 
 Verdict = Literal["stays", "unsure", "translate"]
@@ -54,7 +55,6 @@ def echo(pair: Pair) -> Iterator[Finding]:
         return
     # A quotation may stay inside a sentence that was translated around it.
     own = Prose(_QUOTATION.sub(" ", source.text))
-    written = f" {' '.join(target.words)} "
     if source.vocabulary <= target.vocabulary and _mostly_copied(source, target):
         # A word or two beside it may be all the translation that it needs, or a label.
         if _verdict(source, expectation) == "translate":
@@ -62,12 +62,13 @@ def echo(pair: Pair) -> Iterator[Finding]:
     elif _mostly_copied(own, target) and _verdict(own, expectation) == "translate":
         yield found("echo", whole, sure=own.size >= 60 and pair.fresh.size < 0.2 * own.size)
     else:
+        written = set(pairwise(target.words)) | {(word,) for word in target.words}
         left = [
             sentence
             for sentence in map(Prose, own.sentences)
             if sentence.size >= 40
-            and f" {' '.join(sentence.words)} " in written
             and sentence.finished
+            and written.issuperset(list(pairwise(sentence.words)) or [tuple(sentence.words)])
             and _verdict(sentence, expectation) == "translate"
         ]
         if left and not source.vocabulary <= target.vocabulary:
@@ -139,6 +140,8 @@ def _verdict_by_words(prose: Prose, expectation: Expectation) -> Verdict:
 def _is_sentence(prose: Prose, ordinary: int, common: int) -> bool:
     """Rather than a label, a title, a command or a list of names."""
     count = len(prose.words)
+    if len(set(prose.lower_words)) == 1 < count:  # "No, no, no!" is the same in many languages
+        return False
     if prose.text.isupper():
         return count >= 8 and common >= 2 and prose.finished
     if share_in_script(prose, "Latn") < 0.5 and prose.size >= 40:

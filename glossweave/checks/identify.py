@@ -1,4 +1,4 @@
-"""Which language a text is in: by its script, then by its commonest words, and last by a statistical model."""
+"""Which language a text is in: by its script, then its commonest words, and last a statistical model."""
 
 import math
 import re
@@ -24,13 +24,14 @@ _COMPOUND_SCRIPTS = {
 }
 # Scripts that name their language.
 _OWN_SCRIPTS = {
-    "Hang": "ko", "Grek": "el", "Hebr": "he", "Thai": "th", "Geor": "ka", "Armn": "hy", "Taml": "ta", "Telu": "te",
-    "Knda": "kn", "Mlym": "ml", "Gujr": "gu", "Guru": "pa", "Sinh": "si", "Khmr": "km", "Laoo": "lo", "Mymr": "my",
+    "Hang": "ko", "Grek": "el", "Hebr": "he", "Thai": "th", "Geor": "ka", "Armn": "hy", "Taml": "ta",
+    "Telu": "te", "Knda": "kn", "Mlym": "ml", "Gujr": "gu", "Guru": "pa", "Sinh": "si", "Khmr": "km",
+    "Laoo": "lo", "Mymr": "my",
 }  # fmt: skip
 # Languages that a paragraph is too little to tell apart, under the name that stands for them all.
 _KIN = {
-    "no": "nb nn", "hr": "bs sr sh cnr", "id": "ms", "tl": "fil", "zh": "wuu yue lzh cmn nan hak gan", "ar": "arz ary",
-    "en": "pcm", "es": "ext an", "el": "grc", "he": "hbo", "fa": "prs",
+    "no": "nb nn", "hr": "bs sr sh cnr", "id": "ms", "tl": "fil", "zh": "wuu yue lzh cmn nan hak gan",
+    "ar": "arz ary", "en": "pcm", "es": "ext an", "el": "grc", "he": "hbo", "fa": "prs",
 }  # fmt: skip
 _HEADS = {member: head for head, members in _KIN.items() for member in members.split()}
 _CHINESE_WORDS = re.compile("[的了是在不有我他她你们們这這那个個吗嗎呢吧也之曰和与與为為]")

@@ -12,14 +12,17 @@ _DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"\d+(?:(?:[.,:'’٫٬·万萬亿億兆千만억천]|\s(?=\d{3}(?!\d)))\d+)*")
 # With these about, 1.5 and 150 may be the same number.
 _SCALE = re.compile(
-    r"illi|illó|ilh|ilj|ili[oaóu]|ilyo|\b(?:mio|mrd|mln|mld|mil|tsd|tis|tys|lakh|crore|thousand|tausend|hundred)"
-    r"|\d ?(?:k|m|b|bn|tn)\b|млн|млрд|тыс|тис|[иі]лл?[иіь]|[万萬亿億兆千百割成折만억천조]|लाख|करोड़|अरब|हज़?ार|िलियन|ألف|مليو|مليا|ล้าน"
+    r"illi|illó|ilh|ilj|ili[oaóu]|ilyo|\b(?:mio|mrd|mln|mld|mil|tsd|tis|tys|lakh|crore|thousand|tausend"
+    r"|hundred)|\d ?(?:k|m|b|bn|tn)\b|млн|млрд|тыс|тис|[иі]лл?[иіь]|[万萬亿億兆千百割成折만억천조]|लाख|करोड़"
+    r"|अरब|हज़?ार|िलियन|ألف|مليو|مليا|ล้าน"
 )
 # A translator may rightly turn these into the reader's measures or calendar.
 _CONVERTIBLE = re.compile(
-    r"\d[ -]?(?:°|℉|℃|[\"”″′]|'(?!\w)|(?:square |sq |nautical )?(?:miles?|mi|mph|f(?:ee|oo)?t|inch(?:es)?|in|yards?|yds?|lbs?|pounds?"
-    r"|oz|ounces?|gal(?:lons?)?|acres?|stone|cups?|degrees|f)\b|[里斤尺坪畳亩畝折割成])|平成|昭和|令和|大正|明治|民[国國]|世[纪紀]|centur"
+    r"\d[ -]?(?:°|℉|℃|[\"”″′]|'(?!\w)|(?:square |sq |nautical )?(?:miles?|mi|mph|f(?:ee|oo)?t|inch(?:es)?"
+    r"|in|yards?|yds?|lbs?|pounds?|oz|ounces?|gal(?:lons?)?|acres?|stone|cups?|degrees|f)\b"
+    r"|[里斤尺坪畳亩畝折割成])|平成|昭和|令和|大正|明治|民[国國]|世[纪紀]|centur"
 )
+_MONTH = re.compile(r"(?<!\d)(\d\d?) ?[月월]")
 _CLOCK = re.compile(r"\d ?[ap]\.?m\b|\d[:.h]\d\d|o.clock|\d ?(?:uhr|h\b|[時时点點시])")
 
 
@@ -41,9 +44,9 @@ def changed_numbers(pair: Pair) -> Iterator[Finding]:
     both = f"{source} | {target}"
     scaled, clock = bool(_SCALE.search(both)), bool(_CLOCK.search(both))
     lost, new = _unmatched(source, target, scaled, clock), _unmatched(target, source, scaled, clock)
-    # A month's name becomes a number in some languages, and so may "one" or "a dozen".
-    rivals = [number for number in new if not re.search(rf"(?<!\d){re.escape(number)} ?[月월]", target)]
-    lost = [number for number in lost if not re.search(rf"(?<!\d){re.escape(number)} ?[月월]", source)]
+    # A month's name becomes a number in some languages.
+    months = set(_MONTH.findall(both))
+    lost, rivals = ([number for number in numbers if number not in months][:20] for numbers in (lost, new))
     if lost and rivals:
         alike = any(_mistakable(old, rival, len(lost) == len(rivals)) for old in lost for rival in rivals)
         sure = alike and not _CONVERTIBLE.search(both)

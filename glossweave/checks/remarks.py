@@ -19,43 +19,52 @@ _TRANSLATING = (
     "translat|übersetz|tradu|vertaa?l|tłumacz|překl|přelož|перев(?:од|ест|ед|[её]л)|перекла[дс]|訳|译|譯|번역"
 )
 _NEAR_TRANSLATING = (
-    "interpret|render|locali[sz]|languag|subtitl|version|english|sprach|dolmetsch|übertrag|langu|idioma|lingu|taal"
-    "|język|jazyk|язык|мов[аиі]|語|语|文|언어|i18n|l10n|convert|transfer|switch|mov(?:e|ing)"
+    "interpret|render|locali[sz]|languag|subtitl|version|english|sprach|dolmetsch|übertrag|langu|idioma"
+    "|lingu|taal|język|jazyk|язык|мов[аиі]|語|语|文|언어|i18n|l10n|convert|transfer|switch|mov(?:e|ing)"
 )
 _SORRY = (
-    "sorry|apolog|unfortunately|afraid|regret|leid|entschuldig|bedaure|désolé|excuse|malheureusement|lo siento"
-    "|lament|disculp|desculp|sinto muito|dispiace|spiacente|purtroppo|spijt|helaas|przepraszam|przykro|niestety"
-    "|omlouvám|líto|bohužel|извин|прости|сожалени|вибач|на жаль|抱歉|对不起|對不起|申し訳|すみません|ごめん|残念|죄송|미안"
+    "sorry|apolog|unfortunately|afraid|regret|leid|entschuldig|bedaure|désolé|excuse|malheureusement"
+    "|lo siento|lament|disculp|desculp|sinto muito|dispiace|spiacente|purtroppo|spijt|helaas|przepraszam"
+    "|przykro|niestety|omlouvám|líto|bohužel|извин|прости|сожалени|вибач|на жаль|抱歉|对不起|對不起|申し訳"
+    "|すみません|ごめん|残念|죄송|미안"
 )
 _I_CANNOT = (
     r"i(?<!\wi)(?: can ?not| can['’]t| won['’]t| will not| must decline|(?: am|['’]m) (?:unable|not able)"
-    r"| do(?: not|n['’]t) feel comfortable)|ich kann\b[^.!?]{0,60}\b(?:nicht|kein)|kann ich\b[^.!?]{0,60}\b(?:nicht|kein)"
-    r"|je ne (?:peux|suis pas en mesure)|no puedo|não posso|non posso|ik kan\b[^.!?]{0,60}\bniet|kan ik\b[^.!?]{0,60}\bniet"
-    r"|nie mogę|nemohu|nemůžu|не могу|не можу|我[^，。]{0,6}(?:[无無]法|不能)|无法[^，。]{0,6}翻|無法[^，。]{0,6}翻|できません|できかね|いたしかね|수 없"
+    r"| do(?: not|n['’]t) feel comfortable)|ich kann\b[^.!?]{0,60}\b(?:nicht|kein)"
+    r"|kann ich\b[^.!?]{0,60}\b(?:nicht|kein)|je ne (?:peux|suis pas en mesure)|no puedo|não posso"
+    r"|non posso|ik kan\b[^.!?]{0,60}\bniet|kan ik\b[^.!?]{0,60}\bniet|nie mogę|nemohu|nemůžu|не могу"
+    r"|не можу|我[^，。]{0,6}(?:[无無]法|不能)|无法[^，。]{0,6}翻|無法[^，。]{0,6}翻|できません|できかね"
+    r"|いたしかね|수 없"
 )
 _UNABLE = (
-    r"can['’]?t|cannot|can not|could|unable|not able|won['’]t|will not|impossible|fail|refus|kann|könn|konnt|unmöglich"
-    r"|peu[xt]|pouv|puis|pued|pod[eré]|poss|può|\bkan|kunn|mog|moż|nemo|nemů|nelze|мог|мож|нельзя|[无無]法|不[能了可会會]"
-    r"|没法|無理|でき|ません|ない|없|못"
+    r"can['’]?t|cannot|can not|could|unable|not able|won['’]t|will not|impossible|fail|refus|kann|könn"
+    r"|konnt|unmöglich|peu[xt]|pouv|puis|pued|pod[eré]|poss|può|\bkan|kunn|mog|moż|nemo|nemů|nelze|мог|мож"
+    r"|нельзя|[无無]法|不[能了可会會]|没法|無理|でき|ません|ない|없|못"
 )
 _THE_TASK = (
-    r"\b(?:help|assist|comply)\w*(?: you)? with (?:that|this)|\b(?:that|this|your|the) (?:request|content|text|passage)"
-    r"|\b(?:dabei|damit|hierbei)\b.{0,20}(?:helfen|behilflich)|anfrage|diese[nm]? (?:text|inhalt)|cette demande"
-    r"|vous aider|ce (?:texte|contenu)|solicitud|ayudar(?:te|le)? con|este (?:texto|conte)|ajudar com|pedido|richiesta"
-    r"|aiutar[tv]i|verzoek|prośb|žádost|запрос|запит|с этим|з цим|[请請]求|[协協]助|[帮幫]助|リクエスト|手伝|依頼|요청|도와"
+    r"\b(?:help|assist|comply)\w*(?: you)? with (?:that|this)|\b(?:that|this|your|the) (?:request|content"
+    r"|text|passage)|\b(?:dabei|damit|hierbei)\b.{0,20}(?:helfen|behilflich)|anfrage|diese[nm]? (?:text"
+    r"|inhalt)|cette demande|vous aider|ce (?:texte|contenu)|solicitud|ayudar(?:te|le)? con|este (?:texto"
+    r"|conte)|ajudar com|pedido|richiesta|aiutar[tv]i|verzoek|prośb|žádost|запрос|запит|с этим|з цим"
+    r"|[请請]求|[协協]助|[帮幫]助|リクエスト|手伝|依頼|요청|도와"
 )
 _HELPING = (
-    "help|assist|request|text|content|hilf|helf|anfrage|inhalt|aid|demande|conten|ayud|solicit|ajud|pedido|aiut|richiest"
-    "|hulp|verzoek|pom[oóaů]|помо|запрос|запит|[帮幫助请請]|手伝|依頼|リクエスト|요청|도[와움울]"
+    "help|assist|request|text|content|hilf|helf|anfrage|inhalt|aid|demande|conten|ayud|solicit|ajud|pedido"
+    "|aiut|richiest|hulp|verzoek|pom[oóaů]|помо|запрос|запит|[帮幫助请請]|手伝|依頼|リクエスト|요청"
+    "|도[와움울]"
 )
 _AS_A_MACHINE = r"as an ai\b|as a (?:large )?language model|i(?: am|['’]m) an ai\b|als ki\b|en tant qu['’]ia"
-_MACHINE = r"\b(?:ai|ki|ia|ии|ші|llm)\b|intelli|inteli|интел|інтел|model|modèle|модел|ai|智能|知能|模型|モデル|지능|모델"
+_MACHINE = (
+    r"\b(?:ki|ia|ии|ші|llm)\b|intelli|inteli|интел|інтел|model|modèle|модел|智能|知能|模型|モデル|지능|모델"
+    r"|(?<![a-z])ai(?![a-z])"
+)
 # What makes talk of translating a remark about this one.
 _ASIDE = (
-    r"\b(?:here(?: is|['’]s| are)|note|please|hier ist|hinweis|anmerkung|voici|remarque|aquí|nota|ecco|aqui)\b"
-    r"|\b(?:this|the|that) (?:segment|phrase|text|sentence|translation)|translat\w+ (?:as|to|of|from|by)\b|let me know"
-    r"|\b(?:context\w?|segment\w?|literal|options?|need\w*|requires?)\b|контекст|сегмент|вот |примечание|примітка|poznámka|以下|注[:：]|訳注|译注"
-    r"|(?:translation|übersetzung|traduction|traducción|tradução|traduzione|перевод|翻訳|翻译|译文)\W{0,3}[:：]"
+    r"\b(?:here(?: is|['’]s| are)|note|please|hier ist|hinweis|anmerkung|voici|remarque|aquí|nota|ecco"
+    r"|aqui)\b|\b(?:this|the|that) (?:segment|phrase|text|sentence|translation)|translat\w+ (?:as|to|of"
+    r"|from|by)\b|let me know|\b(?:context\w?|segment\w?|literal|options?|need\w*|requires?)\b|контекст"
+    r"|сегмент|вот |примечание|примітка|poznámka|以下|注[:：]|訳注|译注|(?:translation|übersetzung"
+    r"|traduction|traducción|tradução|traduzione|перевод|翻訳|翻译|译文)\W{0,3}[:：]"
 )
 _SIGN_OFF = (
     r"let me know if you|i hope this helps|would you like me to|is there anything else|feel free to ask"
@@ -76,7 +85,8 @@ def remarks(pair: Pair) -> Iterator[Finding]:
     translating = _says(_TRANSLATING, target)
     if translating and _says(_TRANSLATING, source):
         translating = None
-    for cannot in _pattern(_I_CANNOT).finditer(target):
+    cannots = list(_pattern(_I_CANNOT).finditer(target))
+    for cannot in cannots[:2] + cannots[2:][-2:]:  # a model declines at the start or at the end
         if (sure := _refuses(pair, cannot, bool(translating))) is not None:
             yield found("refusal", "It is a refusal, not a translation.", sure=sure)
             return

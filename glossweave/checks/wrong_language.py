@@ -22,8 +22,8 @@ from glossweave.languages import language
 _OTHER_VARIETY = {"Hans": ("Hant", "Traditional"), "Hant": ("Hans", "Simplified")}
 # Languages in two scripts, where a tag that names neither leaves the choice open.
 _SECOND_SCRIPT = {
-    "crh": "Latn", "tt": "Latn", "uz": "Cyrl", "ku": "Arab", "ks": "Deva", "sd": "Deva", "kok": "Latn", "mni": "Mtei",
-    "sat": "Deva", "shi": "Latn", "tzm": "Tfng", "iu": "Latn", "lad": "Latn",
+    "crh": "Latn", "tt": "Latn", "uz": "Cyrl", "ku": "Arab", "ks": "Deva", "sd": "Deva", "kok": "Latn",
+    "mni": "Mtei", "sat": "Deva", "shi": "Latn", "tzm": "Tfng", "iu": "Latn", "lad": "Latn",
 }  # fmt: skip
 
 
@@ -71,9 +71,8 @@ def _wrong_han(pair: Pair) -> Iterator[Finding]:
 
 def _wrong_words(pair: Pair) -> Iterator[Finding]:
     due = family(pair.expectation.target.base)
-    words = pair.target.lower_words
     # The usual case: plenty of the right language's words, and few of any other.
-    if len(words) < 4 or not _rivals(pair.target, due):
+    if len(pair.target.words) < 4 or not _rivals(pair.target, due):
         return
     rivals = _rivals(pair.fresh, due)
     if not rivals or _respelt_source(pair):
@@ -88,7 +87,7 @@ def _wrong_words(pair: Pair) -> Iterator[Finding]:
 
 
 def _rivals(prose: Prose, due: str) -> dict[str, int]:
-    """The languages whose common words fill the text as they fill real prose, and outnumber the right one's."""
+    """The languages whose common words fill the text as in real prose, and outnumber the right one's."""
     votes = common_word_votes(prose)
     return {
         base: count
@@ -100,7 +99,7 @@ def _rivals(prose: Prose, due: str) -> dict[str, int]:
 
 
 def _respelt_source(pair: Pair) -> bool:
-    """Whether it is the source's own words, respelt letter for letter. Those are for `echo` to judge."""
+    """Whether it is the source's own words, respelt. Those are for `echo` to judge."""
     lengths = [[len(word) for word in prose.words] for prose in (pair.source, pair.target)]
     if len(lengths[0]) >= 4 and lengths[0] == lengths[1]:
         return True
