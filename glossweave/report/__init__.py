@@ -14,11 +14,23 @@ __all__ = ["is_review_page", "review_page"]
 
 _SIGNATURE = b'<meta name="generator" content="glossweave review page">'
 _HEAD_BYTES = 300
+_STYLES = ("page.css", "segments.css", "tables.css")
+_SCRIPTS = (
+    "dom.js",
+    "route.js",
+    "search.js",
+    "segments.js",
+    "terms.js",
+    "brief.js",
+    "cost.js",
+    "keys.js",
+    "main.js",
+)
 
 
 def review_page(jobs: Sequence[StoredJob]) -> str:
-    style, script = _joined(".css"), _joined(".js")
-    return Template(_joined(".html")).substitute(
+    style, script = _joined(*_STYLES), _joined(*_SCRIPTS)
+    return Template(_joined("page.html")).substitute(
         style=style,
         style_hash=_hash(style),
         script=script,
@@ -31,9 +43,8 @@ def is_review_page(data: bytes) -> bool:
     return _SIGNATURE in data[:_HEAD_BYTES]
 
 
-def _joined(suffix: str) -> str:
-    assets = sorted(files(__name__).joinpath("page").iterdir(), key=lambda asset: asset.name)
-    return "\n".join(asset.read_text("utf-8") for asset in assets if asset.name.endswith(suffix))
+def _joined(*names: str) -> str:
+    return "\n".join((files(__name__) / "page" / name).read_text("utf-8") for name in names)
 
 
 def _hash(text: str) -> str:
