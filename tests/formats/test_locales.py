@@ -98,7 +98,7 @@ def test_placeholders_are_protected(code):
 
 
 @pytest.mark.parametrize(
-    "text", ["Save 50% on seeds", "50%off today", "Only $5.50", "a < b > c", "Home | Shop"]
+    "text", ["Save 50% on seeds", "50%off today", "Only $5.50", "a < b > c", "Home | Shop", "A|B"]
 )
 def test_prose_is_not_taken_for_a_placeholder(text):
     (segment,) = parse("json", json.dumps({"it": text})).segments

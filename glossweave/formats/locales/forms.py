@@ -67,7 +67,7 @@ class Unit:
         can_number = form.syntax.numbered and not any(
             re.search(r"[*{]", self._tokens[mark].markup) for mark in positional
         )
-        self._positional = positional if can_number else []
+        self._positional = dict.fromkeys(positional if can_number else [])
         self.segment = Segment(
             text,
             codes={
@@ -98,7 +98,7 @@ class Unit:
     def write(self, translation: str, rewritten: Callable[[str], str] = str) -> str:
         codes = {mark: rewritten(token.markup) for mark, token in self._tokens.items()}
         order = [mark for mark in markup.marks(translation) if mark in self._positional]
-        if order != self._positional[: len(order)]:
+        if order != list(self._positional)[: len(order)]:
             first = 1
             for mark in self._positional:
                 codes[mark] = placeholders.with_numbers(codes[mark], first)

@@ -186,6 +186,9 @@ def _are_plurals(parts: Sequence[Sequence[Piece]]) -> bool:
         return True
     if counted[-1]:
         return bool({word[:3] for word in words[0]} & {"one", "1", "a", "an", *(w[:3] for w in words[1])})
-    return len(words[0]) == len(words[1]) > 0 and all(
-        b.startswith(a[:-1]) for a, b in zip(*words, strict=True)
+    if len(words[0]) != len(words[1]):
+        return False
+    differing = [(one, other) for one, other in zip(*words, strict=True) if one != other]
+    return bool(differing) and all(
+        2 < len(one) < len(other) and other.startswith(one[:-1]) for one, other in differing
     )

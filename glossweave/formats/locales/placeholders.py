@@ -25,7 +25,7 @@ _DECLARED_PRINTF = rf"%(?:\d+\$|\([^()%]+\))?[-+#0' ]*+{_WIDTH}(?:[a-zA-Z@]|<PRI
 _ARGUMENT = r"\{(?:'[^'\n]{1,50}'|\s*+[\w$.\[\]-]*+\s*+(?:[,:!|][^{}\n]{0,100}+)?)\}"
 _VARIABLES = (
     r"\$t\((?:[^()]|\([^()]{0,200}+\)){1,300}+\)",  # i18next
-    r"\{\{\{?[^{}]{1,200}+\}\}\}?|\{%[^{}]{1,200}+\}",  # i18next, Angular, Liquid
+    r"\{\{\{?[^{}]{1,200}+\}\}\}?|\{%[\s-][^{}]{1,200}+(?<=[^%]%)\}",  # i18next, Angular, Liquid
     r"[%$]\{[^{}\s]{1,100}+\}|%<\w+>[-+#0\d.]*[a-zA-Z]?",  # Ruby, JavaScript
     r"%(?!(?:ll|hh)[dux])[a-zA-Z_][a-zA-Z0-9_.]{2,50}+%",  # Symfony
     rf"(?<![0-9]){_PRINTF}|{_PRINTF}(?![a-z])|%(?:L?[1-9](?!\d)|[nu](?![a-zA-Z]))",  # but not "50%off"; Qt
@@ -76,12 +76,13 @@ class Syntax:
         if not re.search(r"[%&{}\]]", value):
             return self
         fitted = replace(self, html=self.html or bool(re.search(_ENTITY, value)))
-        if not self.printf and _TELLS_DATE.search(re.sub(r"%\w{3,}%|://\S+", "", value)):
+        rest = value.replace("%%", " ")
+        if not self.printf and _TELLS_DATE.search(re.sub(r"%\w{3,}%|://\S+", "", rest)):
             fitted = replace(fitted, date=True)
-        pieces = read(value, fitted)
+        pieces = read(rest, fitted)
         prose = JOINER.join(piece for piece in pieces if isinstance(piece, str))
         formatted = any(isinstance(piece, Token) and re.fullmatch(_PRINTF, piece.markup) for piece in pieces)
-        if "%" not in self.doubled and "%" not in prose.replace("%%", "") and (formatted or "%" in prose):
+        if "%" not in self.doubled + prose and (formatted or rest != value):
             fitted = replace(fitted, doubled=self.doubled + "%")
         if Token("[") in pieces and not re.search(r"[\[\]]", prose):
             fitted = replace(fitted, wide="[]")

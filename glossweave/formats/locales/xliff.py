@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 from glossweave.errors import InputError
@@ -18,33 +18,22 @@ from glossweave.formats.locales.entries import (
     serves,
     unique,
 )
-from glossweave.formats.locales.placeholders import ELEMENT, ELEMENT_END, ELEMENT_START, ICU_CHOICE, Syntax
+from glossweave.formats.locales.placeholders import ICU_CHOICE, Syntax
+from glossweave.formats.locales.xliff_units import (
+    Pair,
+    as_xml,
+    children,
+    is_version_2,
+    notes,
+    pairs,
+    value_of,
+)
 from glossweave.formats.splice import Lines, Patch
-from glossweave.formats.xml_events import Element, declared_encoding, escape_text, escape_value, xml_tree
+from glossweave.formats.xml_events import Element, declared_encoding, escape_value, xml_tree
 
 _UNFINISHED = ("new", "needs-translation", "initial")
 _FINAL = ("final", "signed-off")
 _ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
-
-
-@dataclass(frozen=True)
-class Pair:
-    """A source with its target: a trans-unit of 1.2, or a segment of 2.0."""
-
-    element: Element
-    source: Element
-    target: Element | None
-    unit: Element
-    languages: tuple[str, str]  # as the file declares them
-    locked: bool
-
-    @property
-    def stateful(self) -> Element | None:
-        return self.element if self.element.local == "segment" else self.target
-
-    @property
-    def state(self) -> str:
-        return self.stateful.attributes.get("state", "") if self.stateful else ""
 
 
 class Xliff(Catalog):
@@ -55,18 +44,17 @@ class Xliff(Catalog):
         self.root, self._lines = xml_tree(self.source), Lines(self.source)
         if self.root.local != "xliff":
             raise InputError(f"line {self._lines.at(self.root.start)}: the root element is not <xliff>")
-        self._is_2 = self.root.attributes.get("version", "").startswith("2")
-        self._files = _children(self.root, "file")
-        named = [found for file in self._files for found in self._pairs(file)]
+        self._is_2 = is_version_2(self.root)
+        named = list(pairs(self.root, self._lines))
         self.pairs = dict(zip(unique([key for key, _ in named]), (pair for _, pair in named), strict=True))
-        values = [self._value(pair.source) for pair in self.pairs.values()]
+        values = [value_of(self.source, pair.source) for pair in self.pairs.values()]
         # Angular's ICU has neither quotes nor `#`.
         is_angular = any(re.search(r"\{\s*VAR_(?:PLURAL|SELECT)", value) for value in values)
         self._syntax = replace(Syntax() if is_angular else messages.file_syntax(values), elements=True)
 
     @property
     def structure(self) -> object:
-        return [(key, self._value(pair.source)) for key, pair in self.pairs.items()]
+        return [(key, value_of(self.source, pair.source)) for key, pair in self.pairs.items()]
 
     def read_entries(self) -> list[Entry]:
         entries = []
@@ -74,19 +62,19 @@ class Xliff(Catalog):
             is_final = pair.state in _FINAL or pair.unit.attributes.get("approved") == "yes"
             if pair.locked or (is_final and self._is_finished(pair)):
                 continue
-            value, notes = self._value(pair.source), _notes(pair.unit)
+            value, said = value_of(self.source, pair.source), notes(pair.unit)
             # Symfony may have ids as sources, and the text in a file "translated" into its own language.
             if pair.target and pair.target.text and len({*pair.languages}) == 1 and not self._is_target(pair):
-                notes += [pair.source.text] * (pair.source.text != pair.target.text)
-                value = self._value(pair.target)
-            entries.append(self._entry(key, pair, value, "; ".join(notes), strict=True))
+                said += [pair.source.text] * (pair.source.text != pair.target.text)
+                value = value_of(self.source, pair.target)
+            entries.append(self._entry(key, pair, value, "; ".join(said), strict=True))
         return entries
 
     def read_finished(self) -> Finished:
         finished = Finished()
         for key, pair in self.pairs.items():
             if pair.target and self._is_finished(pair):
-                finished.add(self._entry(key, pair, self._value(pair.target), "", strict=False))
+                finished.add(self._entry(key, pair, value_of(self.source, pair.target), "", strict=False))
         return finished
 
     def write(self, translations: Mapping[str, Mapping[str, str]], existing: Self | None) -> str:
@@ -104,31 +92,10 @@ class Xliff(Catalog):
             if holders and holders[0] is not self:
                 patches += self._copied(pair, holders[0], holders[0].pairs[key])
             elif not holders and entry and (forms or (translations and not entry.segments)):
-                patches += self._written(pair, _as_xml(entry.values(forms, Finished())[""]))
+                patches += self._written(pair, as_xml(entry.values(forms, Finished())[""]))
             elif not holders and pair.target and not self._is_target(pair):
                 patches += self._removed(pair, pair.target)
         return patched(self.source, patches)
-
-    def _pairs(self, file: Element) -> Iterator[tuple[str, Pair]]:
-        if self._is_2:
-            languages = self.root.attributes.get("srcLang", ""), self.root.attributes.get("trgLang", "")
-        else:
-            languages = file.attributes.get("source-language", ""), file.attributes.get("target-language", "")
-        prefix = f"{file.attributes.get('original') or file.attributes.get('id')}/" * (len(self._files) > 1)
-        for unit, locked in _units(file, False):
-            name = unit.attributes.get("resname", "")
-            name = prefix + (name if re.fullmatch(r"\S+", name) else unit.attributes.get("id", ""))
-            holders = _children(unit, "segment") if unit.local == "unit" else [unit]
-            for index, holder in enumerate(holders):
-                sources = _children(holder, "seg-source") or _children(holder, "source")
-                if not sources:
-                    raise InputError(f"line {self._lines.at(holder.start)}: <{holder.local}> has no <source>")
-                target = next(iter(_children(holder, "target")), None)
-                # A number, a hash or a sentence tells the translator nothing.
-                key = (
-                    "#" * bool(re.search(r"^[\da-f]*$|\d{6}|\s", name)) + name + f"/{index + 1}" * bool(index)
-                )
-                yield key, Pair(holder, sources[0], target, unit, languages, locked)
 
     def _entry(self, key: str, pair: Pair, value: str, description: str, strict: bool) -> Entry:
         line = self._lines.at(pair.source.start)
@@ -139,22 +106,6 @@ class Xliff(Catalog):
         return Entry(
             key, {"": message}, (pair.element.inner_start, pair.element.inner_end), line, description
         )
-
-    def _value(self, element: Element) -> str:
-        """Its text, with the inline elements marked off."""
-        pieces = []
-        for child in element.children:
-            if not isinstance(child, Element):
-                pieces.append(child.text if child.kind == "text" else self._marked(child.start, child.end))
-            elif child.local in ("g", "pc", "mrk") and child.children and not _is_protected(child):
-                pieces += [self._marked(child.start, child.inner_start), self._value(child)]
-                pieces.append(self._marked(child.inner_end, child.end))
-            else:
-                pieces.append(self._marked(child.start, child.end))
-        return "".join(pieces)
-
-    def _marked(self, start: int, end: int) -> str:
-        return ELEMENT_START + self.source[start:end] + ELEMENT_END
 
     def _is_target(self, pair: Pair) -> bool:
         declared = language_of(pair.languages[1]) if pair.languages[1] else None
@@ -203,7 +154,7 @@ class Xliff(Catalog):
         else:
             yield from self._written(pair, inner, "translated" if self._is_2 else "needs-review-translation")
         own = {note.text for note in pair.unit.walk() if note.local == "note"}
-        for note in _children(theirs.unit, "note"):
+        for note in children(theirs.unit, "note"):
             if (
                 note.attributes.get("from") not in ("description", "meaning", "developer")
                 and note.text not in own
@@ -219,7 +170,7 @@ class Xliff(Catalog):
         if (span := declared_encoding(self.source)) and self.decoded.written_as == "utf-8":
             yield from [Patch(*span, "UTF-8")] * (self.source[slice(*span)].upper() != "UTF-8")
         name = "trgLang" if self._is_2 else "target-language"
-        for element in [self.root] if self._is_2 else self._files:
+        for element in [self.root] if self._is_2 else children(self.root, "file"):
             declared = language_of(element.attributes.get(name, ""))
             if not declared or not serves(declared, self.options.target):
                 yield self._retagged(element, {name: self.options.target.tag})
@@ -233,43 +184,6 @@ class Xliff(Catalog):
     def _space_before(self, element: Element) -> str:
         before = self.source[max(element.start - 200, 0) : element.start]
         return before[len(before.rstrip()) :]
-
-
-def _children(element: Element, name: str) -> list[Element]:
-    return [child for child in element.elements if child.local == name]
-
-
-def _units(element: Element, locked: bool) -> Iterator[tuple[Element, bool]]:
-    locked = {"no": True, "yes": False}.get(element.attributes.get("translate", ""), locked)
-    if element.local in ("trans-unit", "unit"):
-        yield (
-            element,
-            locked
-            or any(
-                name.endswith("locked") and value in ("true", "yes")
-                for name, value in element.attributes.items()
-            ),
-        )
-    elif element.local in ("file", "body", "group"):
-        for child in element.elements:
-            yield from _units(child, locked)
-
-
-def _notes(unit: Element) -> list[str]:
-    notes = [note for parent in (unit, *_children(unit, "notes")) for note in _children(parent, "note")]
-    return [note.text for note in notes if note.attributes.get("category") != "location"]
-
-
-def _is_protected(element: Element) -> bool:
-    return element.attributes.get("translate") == "no" or element.attributes.get("mtype") == "protected"
-
-
-def _as_xml(value: str) -> str:
-    parts = re.split(f"({ELEMENT})", value)
-    return "".join(
-        part[1:-1] if index % 2 else escape_text(part).replace("\r", "&#13;")
-        for index, part in enumerate(parts)
-    )
 
 
 def _with_attributes(tag: str, attributes: Mapping[str, str | None]) -> str:
