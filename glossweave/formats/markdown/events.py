@@ -11,6 +11,7 @@ import pyromark
 from pyromark import Options
 from pyromark.event import BrokenLink
 
+from glossweave.formats.markdown.syntax import with_line_feeds
 from glossweave.formats.splice import Patch, Span
 
 OPTIONS = (
@@ -42,7 +43,7 @@ class Parsed:
             if cut := end - start - len(text):
                 self._cuts.append(start + len(text) - self._cut_so_far[-1])
                 self._cut_so_far.append(self._cut_so_far[-1] + cut)
-        self._view = re.sub(r"\r(?!\n)", "\n", "".join(pieces) + source[position:])
+        self._view = with_line_feeds("".join(pieces) + source[position:])
         self._bytes = self._view.encode(errors="replace")
         self._view = self._bytes.decode()
         self._characters = array("I", accumulate(self._bytes.translate(_STARTS_CHARACTER), initial=0))

@@ -11,6 +11,7 @@ from glossweave.errors import InputError
 from glossweave.formats import yaml_scalars
 from glossweave.formats.json_strings import Node, StringWriter, find_strings
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.markdown import syntax
 from glossweave.formats.prose import Prose, escaping
 from glossweave.formats.splice import Code, Lines, Slot
 
@@ -55,7 +56,8 @@ class FrontMatter(NamedTuple):
 
 def read_front_matter(source: str, keys: Collection[str], lines: Lines, layouts: Layouts) -> FrontMatter:
     readers = {_YAML: _yaml, _TOML: _toml, _JSON: _json}
-    block = next((found for pattern in readers if (found := pattern.match(source))), None)
+    text = syntax.with_line_feeds(source)
+    block = next((found for pattern in readers if (found := pattern.match(text))), None)
     if not block:
         return FrontMatter(0, [], [])
     offset, wanted, slots = block.start(1), {key.lower() for key in keys}, []

@@ -124,7 +124,7 @@ class Tokenizer:
 
     def _atom(self, start: int, end: int, kind: str) -> Token:
         text = _QUOTE_MARKS.sub(" ", self.source[start:end])
-        return Token(Role.ATOM, start, end, kind, without_addresses(text), name=text)
+        return Token(Role.ATOM, start, end, kind, _CONTROL.sub("", without_addresses(text)), name=text)
 
     def _leaf(self, event: Event) -> Token:
         _, name, _, start, end = event

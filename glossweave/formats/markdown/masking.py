@@ -51,7 +51,7 @@ class Masked:
 
 def mask(source: str, body: int, *, mdx: bool) -> Masked:
     """`body` is where the front matter ends."""
-    scanner = _Scanner(re.sub(r"\r(?!\n)", "\n", source), mdx)
+    scanner = _Scanner(syntax.with_line_feeds(source), mdx)
     scanner.masked.edits.append(Patch(0, body, ""))
     position = body
     while position < len(source):
@@ -205,7 +205,7 @@ class _Scanner:
         while sign := _SIGN.search(self.source, position, line_end):
             start = sign.start()
             end, kind = self._construct(start, self._paragraph_end(start) if limit is None else limit)
-            if kind:
+            if kind and (limit is None or end <= limit):
                 self.masked.inline.append(Mask(start, end, kind))
                 self.masked.edits.append(Patch(start, end, ("x" if kind == "URL" else "%") * (end - start)))
             position = end

@@ -48,3 +48,8 @@ MODULE_CODE = re.compile(
 # The tags that start an HTML block in CommonMark.
 BLOCK_TAGS = BLOCKS - {"text", "desc", "pre"} | names("base basefont iframe link menuitem param track")
 TAG_NAME = re.compile(r"<(/?)([\w.:-]*)")
+
+
+def with_line_feeds(source: str) -> str:
+    """A copy of the same length in which a lone carriage return ends a line as patterns expect."""
+    return re.sub(r"\r(?!\n)", "\n", source)
