@@ -185,3 +185,11 @@ def test_structure_notices_a_lost_note():
 def test_bad_files_are_refused(file, message):
     with pytest.raises(InputError, match=message):
         parse(file)
+
+
+def test_a_drop_cap_is_translated_with_its_word():
+    frame = '<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>'
+    document = parse(word_members(paragraph(frame, run("O")) + paragraph(run("nce upon a time"))))
+    assert [segment.text for segment in document.segments] == ["Once upon a time"]
+    output = docx.Document(io.BytesIO(document.render(["Es war einmal"])))
+    assert [found.text for found in output.paragraphs] == ["E", "s war einmal"]

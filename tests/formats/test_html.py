@@ -50,9 +50,14 @@ def elements(page):
         ("<b>Note:</b> <i>one sentence</i>", ["<g1>Note:</g1> <g2>one sentence</g2>"]),
         ("<p>Born in <time>1850</time></p>", ["Born in <x1/>"]),
         ('<img alt="Kept" translate="no"><input value="id" title="Sent">', ["Sent"]),
+        ('<?xml version="1.0"?><p>A<br></br>b <m:math><m:mi>x</m:mi></m:math></p>', ["A<x1/>b <x2/>"]),
+        ('<?xml version="1.0"?>' + "<p>Soup<br>" * 201, ["Soup"] * 201),
+        ("<span><svg><text>" * 66 + "Deep", ["Deep"]),
+        ("", []),
         ('Cut off <a href="x', ["Cut off"]),
         ('<?xml version="1.0"?><title/><script src="a"/><p>Seen</p>', ["Seen"]),
     ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
 def test_finds_the_prose_as_a_browser_reads_it(page, expected):
     assert texts(page) == expected

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from glossweave.formats.docx.brackets import closing_bracket, opening_bracket
+from glossweave.formats.docx.drop_caps import drop_cap_in, shared_with
 from glossweave.formats.docx.formatting import is_format, usual_texts, with_brackets, with_format_pairs
 from glossweave.formats.docx.pieces import CODE_STYLE, Flattener, Piece
 from glossweave.formats.docx.properties import Proofing, child, prefix, value
@@ -45,6 +46,7 @@ class Story(XmlReader):
         self._echoes: list[tuple[Slot, int]] = []
         self._latest: dict[str, int] = {}  # the last slot with each text, up to `_indexed`
         self._indexed = 0
+        self._drop_cap: Element | None = None
         self._after_gap = False
 
     def read(self) -> Part:
@@ -84,6 +86,9 @@ class Story(XmlReader):
         if CODE_STYLE.fullmatch(style):
             self._after_gap = True
             return
+        if drop_cap := drop_cap_in(paragraph):
+            self._drop_cap = drop_cap
+            return
         if _HEADING.search(style) or value(child(properties, "outlineLvl")) not in ("", "9"):
             kind = "heading"
         elif child(properties, "numPr") or style.startswith(("List", "TOC")):
@@ -103,6 +108,7 @@ class Story(XmlReader):
                 # In an order that stays the same when a translation moves them.
                 self._read_inside(sorted((piece for piece in sentence if piece.holds), key=_identity))
             self._read_inside(pieces[last:])
+        self._drop_cap = None
 
     def _read_inside(self, pieces: Sequence[Piece]) -> None:
         for piece in pieces:
@@ -116,6 +122,9 @@ class Story(XmlReader):
         usual = usual_texts(sentence, prose.known.formats if prose.known else ())
         paired = with_brackets(sentence, flattener.brackets_in(sentence)) if prose.known else None
         pieces: dict[str, Piece] = {}
+        drop_cap, self._drop_cap = self._drop_cap, None
+        if drop_cap:
+            prose.text(drop_cap.text)
         for is_text, group in groupby(
             paired or with_format_pairs(sentence, usual), lambda p: p.kind in ("text", "space")
         ):
@@ -134,6 +143,9 @@ class Story(XmlReader):
             part=self.member,
             after_gap=self._after_gap,
         ):
+            if drop_cap:
+                initial, slot = shared_with(drop_cap, slot)
+                self._echoes.append((initial, len(self.slots)))
             self.slots.append(slot)
             self._after_gap = False
 

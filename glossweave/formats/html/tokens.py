@@ -11,7 +11,7 @@ from turbohtml import TokenType
 
 SPACE = " \t\n\r\f"
 
-_NAME = re.compile(r"</?([^ \t\n\r\f/>]+)")
+_NAME = re.compile(r"</?(?:(?:m|mml|svg):)?([^ \t\n\r\f/>]+)")
 _ATTRIBUTE = re.compile(
     r"""[ \t\n\r\f/]*+([^>][^ \t\n\r\f/=>]*+)"""
     r"""(?:[ \t\n\r\f]*+=[ \t\n\r\f]*+("[^"]*+"|'[^']*+'|[^ \t\n\r\f>]*+))?"""

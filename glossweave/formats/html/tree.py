@@ -54,6 +54,9 @@ class Node:
 def build_tree(tokens: Sequence[Token], lines: Lines, xml: bool = False) -> Node:
     path = [Node(Token("other", 0, 0), 0, translated=True, prose=True, is_block=True)]
 
+    # Many pages claim to be XHTML and are not, so only those whose tags match are taken at their word.
+    is_strict = xml and _tags_match(tokens)
+
     def end_from(depth: int, end_tag: Token | None = None) -> None:
         while len(path) > depth:
             node = path.pop()
@@ -66,15 +69,25 @@ def build_tree(tokens: Sequence[Token], lines: Lines, xml: bool = False) -> Node
         if token.kind == "end" and (depth := _ended_by_end_tag(token, path)):
             end_from(depth, token)
             continue
-        if token.kind == "start" and not xml:
+        if token.kind == "start" and not is_strict:
             end_from(_ended_by_start_tag(token, path) or len(path))
         path.append(_child(path[-1], token))
         if len(path) > MAX_NESTING + 2:
             raise InputError(f"line {lines.at(token.start)}: nested more than {MAX_NESTING} deep")
-        if not _stays_open(token, path, xml):
+        if not _stays_open(token, path, xml) or (token.name in vocabulary.VOID and not is_strict):
             end_from(len(path) - 1)
     end_from(1)
     return path[0]
+
+
+def _tags_match(tokens: Sequence[Token]) -> bool:
+    opened: list[str] = []
+    for token in tokens:
+        if token.kind == "start" and not token.self_closing:
+            opened.append(token.name)
+        elif token.kind == "end" and (not opened or opened.pop() != token.name):
+            return False
+    return not opened
 
 
 def _child(parent: Node, token: Token) -> Node:
@@ -93,7 +106,7 @@ def _is_see_through(node: Node) -> bool:
 
 
 def _stays_open(token: Token, path: Sequence[Node], xml: bool) -> bool:
-    if token.kind != "start" or token.name in vocabulary.VOID:
+    if token.kind != "start":
         return False
     # A browser ignores the slash of `<span/>`, except in SVG and MathML.
     return not (token.self_closing and (xml or any(node.token.name in ("svg", "math") for node in path)))
