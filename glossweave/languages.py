@@ -11,6 +11,7 @@ from glossweave.errors import InputError
 
 _UNSPACED_SCRIPTS = {"Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"}
 _RIGHT_TO_LEFT_SCRIPTS = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}
+_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 _VARIETIES = {
     "american english": "en-US",
     "british english": "en-GB",
@@ -87,6 +88,7 @@ def _tag_of(spoken: str) -> str:
     name, *details = (part.strip() for part in re.split(r"[(,]", spoken.lower().rstrip(")")))
     bases = {value.lower(): key for key, value in english.languages.items()}
     if (len(name) <= 3 and name in english.languages) or name not in bases:
-        return spoken.replace("_", "-")
+        tag, _, modifier = spoken.replace("_", "-").partition("@")  # gettext writes sr@latin
+        return re.sub(r"^\w+", rf"\g<0>-{_MODIFIERS.get(modifier, '?')}", tag) if modifier else tag
     subtags = {value.lower(): key for key, value in (*english.scripts.items(), *english.territories.items())}
     return "-".join([bases[name].replace("_", "-"), *(subtags.get(detail, "?") for detail in details)])

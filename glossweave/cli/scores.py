@@ -10,7 +10,8 @@ _MOST_LISTED = 20
 
 def describe(scores: Scores) -> Iterator[str]:
     for problem in scores.problems[:_MOST_LISTED]:
-        yield f"{problem.severity}: {f'{problem.key} ' * bool(problem.key)}line {problem.line}: {problem.message}"
+        place = f"{problem.key}, line" if problem.key else "line"
+        yield f"{problem.severity}: {place} {problem.line}: {problem.message}"
     if len(scores.problems) > _MOST_LISTED:
         yield f"  and {len(scores.problems) - _MOST_LISTED:,} more, which --json lists"
     languages = f"{scores.source_language or 'unknown'} to {scores.target_language}"

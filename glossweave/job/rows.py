@@ -48,7 +48,7 @@ def parse_source(source: Source, options: ParseOptions, recipe: Recipe) -> Docum
 
 def language_of(documents: Sequence[Document]) -> Language | None:
     texts = [segment.text for document in documents for segment in document.segments]
-    return detect_language([markup.plain(text) for text in texts[:: len(texts) // _SEGMENTS_SAMPLED + 1]])
+    return detect_language(texts[:: len(texts) // _SEGMENTS_SAMPLED + 1])
 
 
 def make_rows(

@@ -30,13 +30,13 @@ def vocabulary(tagged: str) -> frozenset[str]:
 
 
 def most_similar(text: str, pairs: Sequence[Pair], count: int) -> list[Pair]:
-    """By the rare words that their sources share with the text."""
+    """By how much of each source consists of rare words that the text has too."""
     wanted = vocabulary(text)
     shared = [wanted & vocabulary(source) for source, _ in pairs]
     spread = Counter(chain.from_iterable(shared))
     weight = {word: math.log((len(pairs) + 1) / found) ** 2 for word, found in spread.items()}
     scores = {
-        index: math.fsum(map(weight.__getitem__, words)) / math.sqrt(len(vocabulary(pairs[index][0])) + 5)
+        index: math.fsum(map(weight.__getitem__, words)) / (len(vocabulary(pairs[index][0])) + 10)
         for index, words in enumerate(shared)
         if words
     }

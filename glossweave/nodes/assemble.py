@@ -18,8 +18,6 @@ async def assemble(job: Job, state: State) -> Json:
 
 
 def _assemble(job: Job) -> Json:
-    for model in sorted(job.roles.abandoned):
-        job.warn("model", f"{model} failed nearly everything, so the run stopped asking it")
     if not job.rows:
         job.warn("no-text", "no text to translate was found")
     changed = _flag_departures(job)

@@ -66,9 +66,17 @@ async def _analyse(job: Job, rows: Sequence[Row], mined: list[Candidate]) -> lis
     fresh = [candidate for candidate in mined if candidate.text not in job.terms]
     chosen = fresh[: min(max(tokens // _TOKENS_PER_CANDIDATE, most), _MOST_CANDIDATES)]
     chosen.sort(key=lambda candidate: candidate.text.split()[-1])  # a family is decided in one part
-    lines = [prompts.element("c", markup.escape(one.context), term=one.text) for one in chosen]
-    parts = [lines[start : start + most] for start in range(0, len(lines), most)]
+    parts = [_candidates(chosen[start : start + most]) for start in range(0, len(chosen), most)]
     return [*answers, *chain(*await all_of(read(part, write_brief=False, most_terms=most) for part in parts))]
+
+
+def _candidates(part: Sequence[Candidate]) -> list[str]:
+    """A passage that carries several is given once."""
+    first = {one.context: one for one in reversed(part)}
+    return [
+        prompts.element("c", markup.escape(one.context) * (first[one.context] is one), term=one.text)
+        for one in part
+    ]
 
 
 def _overview(rows: Sequence[Row], mined: Sequence[Candidate]) -> list[str]:

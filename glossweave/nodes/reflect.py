@@ -1,5 +1,6 @@
 """The reviewer notes what needs changing. The same reply brings new terms and a gist."""
 
+import re
 from collections.abc import Sequence
 
 from glossweave import prompts
@@ -12,6 +13,7 @@ from glossweave.state.graph import Context, Json, Lane
 from glossweave.store.records import Row
 
 _FOR_THE_EDITOR = ("limit",)
+_A_TERM_NOTE = 36  # characters around the term: enough to ask for it, and for nothing else
 
 
 async def reflect(job: Job, state: Lane) -> Json:
@@ -26,12 +28,22 @@ async def reflect(job: Job, state: Lane) -> Json:
                 prompts.source(id, row.segment),
                 prompts.element("t", draft, id=id, check=_hints(job, row, draft, context)),
             ]
-        seen = Context(terms=context.get("terms", []), recent=context.get("recent", [])[-1:])
-        if lean or settings.quality == "best":
-            seen = essentials(job, context, (row.segment.text for row in part)) if lean else context
+        seen = (
+            context
+            if settings.quality == "best" and not lean
+            else essentials(job, context, (row.segment.text for row in part))
+        )
+        if "recent" not in seen and not lean and part[0].segment.kind != "heading":
+            seen["recent"] = context.get("recent", [])[-1:]  # to judge how the chunk follows on
         room = 800 + sum(min(row.tokens, 100) + 40 for row in part)
         return job.request(
-            "reflect", task, room=room, context=seen, learn=settings.learn_terms, gist=settings.summary_every
+            "reflect",
+            task,
+            room=room,
+            context=seen,
+            reconcile=settings.reconcile,
+            learn=settings.learn_terms,
+            gist=settings.summary_every,
         )
 
     answers = await consult(job, "reflect", rows, build) if rows else []
@@ -60,12 +72,27 @@ def _hints(job: Job, row: Row, draft: str, context: Context) -> str:
     return " ".join([*hints, *(f"Lacks the term {term.target}." for term in missed if not term.enforced)])
 
 
+def _for_the_editor(job: Job, row: Row, note: str) -> str:
+    """Empty if all that it asks for is an enforced term: reconcile's edit is far cheaper than a rewrite."""
+    note = replies.prose(note)
+    departures = job.terms.departures(row.segment.text, row.work.translation or "")
+    terms = [term for term, _ in departures if term.enforced and job.settings.reconcile]
+    rest = note
+    for spelling in sorted(
+        {side for term in terms for side in (term.source, term.target)}, key=len, reverse=True
+    ):
+        rest = rest.replace(spelling, "\0")
+    clauses = [clause for clause in re.split(r"[.;,。；，]", rest) if clause.strip()]
+    only_terms = all("\0" in clause and len(clause) <= _A_TERM_NOTE for clause in clauses)
+    return "" if only_terms else note
+
+
 def _keep_notes(job: Job, answers: Sequence[Answer[Row]]) -> dict[str, str]:
     notes = {}
     for answer in answers:
         if answer.failure:
             job.warn("review", f"some drafts stand unreviewed, until the next run: {answer.failure}")
-        written = {row.number: replies.prose(element.text) for row, element in answer.addressed("note")}
+        written = {row.number: _for_the_editor(job, row, note.text) for row, note in answer.addressed("note")}
         for row in answer.items:
             limits = [finding.message for finding in row.work.findings if finding.check in _FOR_THE_EDITOR]
             row.work.note = " ".join(filter(None, [written.get(row.number), *limits]))

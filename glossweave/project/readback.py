@@ -163,7 +163,7 @@ def adopt(reading: Reading, segments: Sequence[Segment], format: str) -> dict[in
     shapes = [[_shape(segment) for segment in side] for side in (segments, reading.segments)]
     if edits := Levenshtein.editops(*shapes):
         raise InputError(
-            f"{place_of(reading, next(iter(edits)).dest_pos)}: it does not align with its source from about here"
+            f"{place_of(reading, edits.as_list()[0][2])}: it does not align with its source from about here"
             f" ({len(reading.segments)} blocks for {len(segments)}), so it cannot be adopted"
         )
     return {

@@ -86,8 +86,8 @@ async def working(
     plans: Sequence[Plan], gateway: Gateway, store: Store, watcher: Watcher, *, afresh: bool = False
 ) -> AsyncIterator[Workspace]:
     loop = asyncio.get_running_loop()
-    for plan in plans:
-        gateway.traffic.spent += store.usage(start(store, plan.job, afresh=afresh)).cost or 0
+    jobs = [start(store, plan.job, afresh=afresh) for plan in plans]
+    gateway.traffic.spent_before = store.open_outlay(gateway.run, jobs)
 
     def interrupt() -> None:
         loop.call_soon_threadsafe(gateway.traffic.stop, Interrupted("interrupted"))

@@ -1,0 +1,82 @@
+"""The segments that depart from the term record, cut down to what a model must read to mend them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from glossweave.job.session import Job
+from glossweave.memory.terms import Term
+from glossweave.memory.words import words_of
+from glossweave.sentences import split_sentences
+from glossweave.state.graph import Json
+from glossweave.store.records import Row
+
+_DRIFT = 0.1  # how far, as a share of the paragraph, a sentence may lie from its place in the source
+
+
+class Case(NamedTuple):
+    row: Row
+    terms: list[Term]
+    entries: list[Json]  # the terms as the prompt gives them
+    source: str  # the sentences at issue
+    before: str  # the translation, as what stands before those sentences, they themselves, and the rest
+    passage: str
+    after: str
+
+    @property
+    def tokens(self) -> int:
+        return self.row.tokens * len(self.source) // len(self.row.segment.text)
+
+
+def cases_in(job: Job, rows: Iterable[Row]) -> list[Case]:
+    ours = (row for row in rows if row.work.stage != "human" and row.work.model != "pseudo")
+    return [_case(job, row, terms) for row in ours if (terms := departed(job, row))]
+
+
+def departed(job: Job, row: Row) -> list[Term]:
+    if row.work.translation is None:
+        return []
+    terms = (departure.term for departure in job.terms.departures(row.segment.text, row.work.translation))
+    return [term for term in terms if term.enforced and term.target not in row.work.declined]
+
+
+def _case(job: Job, row: Row, terms: list[Term]) -> Case:
+    source, translation = row.segment.text, row.work.translation or ""
+    sources, targets = split_sentences(source, job.source), split_sentences(translation, job.target)
+    holding = [n for n, sentence in enumerate(sources) if any(t in terms for t in job.terms.find(sentence))]
+    first, last = (holding[0], holding[-1] + 1) if holding else (0, len(sources))
+    start, end = (first, last) if len(sources) == len(targets) else _opposite(sources, targets, first, last)
+    parts = [
+        "".join(part) for part in (sources[first:last], targets[:start], targets[start:end], targets[end:])
+    ]
+    # Whatever departs in the whole must show in the part.
+    shown = job.terms.departures(parts[0], parts[2])
+    if any(one.term in terms and one not in shown for one in job.terms.departures(source, translation)):
+        parts = [source, "", translation, ""]
+    return Case(row, terms, _entries(job, source, terms), *parts)
+
+
+def _opposite(sources: Sequence[str], targets: Sequence[str], first: int, last: int) -> tuple[int, int]:
+    """The sentences of the translation that lie about where these do in the source."""
+    left, right = (_shares(side) for side in (sources, targets))
+    near = [
+        n
+        for n in range(len(targets))
+        if right[n + 1] > left[first] - _DRIFT and right[n] < left[last] + _DRIFT
+    ]
+    return near[0], near[-1] + 1
+
+
+def _shares(sentences: Sequence[str]) -> list[float]:
+    ends = [0, *accumulate(map(len, sentences))]
+    return [end / ends[-1] for end in ends]
+
+
+def _entries(job: Job, source: str, terms: Sequence[Term]) -> list[Json]:
+    """A name is given as the source has it, so that "the Bennets" is known to be meant."""
+    words, entries = words_of(source), {}
+    for mention in job.terms.mentions(source):
+        if (term := mention.term) in terms:
+            spelt = term.source if term.kind == "term" else words.text(mention.start, mention.end)
+            entries[spelt] = term.model_dump() | {"source": spelt}
+    return list(entries.values())
