@@ -37,8 +37,10 @@ def respelt(name: str, generator: random.Random) -> str:
     return name[:place] + generator.choice([letter, letter + name[place], ""]) + name[place + 1 :]
 
 
-def count_catches(pairs: list[tuple[str, str]], record: TermRecord, tally: Counter[str]) -> None:
-    generator = random.Random(1)
+def count_catches(
+    pairs: list[tuple[str, str]], record: TermRecord, tally: Counter[str], seed: str = ""
+) -> None:
+    generator = random.Random(seed or 1)
     for source, translation in pairs:
         departing = [departure.term for departure in record.departures(source, translation)]
         for term in record.verifiable(source):
@@ -109,6 +111,12 @@ def treebank(path: Path) -> None:
             for form, lemma in inflected
         )
         print(f"{tag}: {departing} of {len(inflected)} inflected forms depart")
+    tally: Counter[str] = Counter()
+    for form, lemma in sorted({(row[1], row[2]) for row in rows if row[3:4] == ["PROPN"]}):
+        if form.isalpha() and len(form) > 2:
+            record = TermRecord([Term(source="Name", target=lemma, kind="person")], None, target)
+            count_catches([("Name", f"a {form}")], record, tally, form)
+    print(dict(tally))
 
 
 if __name__ == "__main__":

@@ -141,23 +141,22 @@ class _Edit:
 
 
 def _changes(before: list[str], after: list[str], forms: list[Span]) -> list[tuple[Span, Span]]:
-    """The differing stretches, each widened to the whole of a form that it touches."""
+    """The differing stretches. A form is new as a whole, whatever it shares with what it replaces."""
     head = Prefix.similarity(before, after)
     tail = Prefix.similarity(before[head:][::-1], after[head:][::-1])
-    matcher = SequenceMatcher(None, before[head : len(before) - tail], after[head : len(after) - tail], False)
-    changes: list[tuple[Span, Span]] = []
-    for tag, *bounds in matcher.get_opcodes():
-        if tag == "equal":
-            continue
-        old_start, old_end, start, end = (head + bound for bound in bounds)
-        for first, last in forms:
-            if first < end and start < last:
-                old_start, start = old_start - max(0, start - first), min(start, first)
-                old_end, end = old_end + max(0, last - end), max(end, last)
-        if changes and start < changes[-1][1][1]:
-            (old_start, _), (start, _) = changes.pop()
-        changes.append(((max(0, old_start), min(old_end, len(before))), (start, end)))
-    return changes
+    masked = list(after)
+    for start, end in forms:
+        if start < len(after) - tail and head < end:
+            head, tail = min(head, start), min(tail, len(after) - end)
+            masked[start:end] = [""] * (end - start)
+    matcher = SequenceMatcher(
+        None, before[head : len(before) - tail], masked[head : len(after) - tail], False
+    )
+    return [
+        ((head + old_start, head + old_end), (head + start, head + end))
+        for tag, old_start, old_end, start, end in matcher.get_opcodes()
+        if tag != "equal"
+    ]
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -12,7 +12,7 @@ import regex
 from glossweave.checks.common_words import COMMON_WORDS
 from glossweave.languages import Language, language
 from glossweave.memory.inflection import inflection
-from glossweave.memory.vocabulary import PRONOUNS, RAREST, TITLES, is_rare, rarity
+from glossweave.memory.vocabulary import PRONOUNS, RAREST, TITLES, follows_german_determiner, is_rare, rarity
 from glossweave.memory.words import is_unspaced
 
 _FUNCTION_WORD_RANK = 1_700
@@ -23,12 +23,6 @@ _RUN = regex.compile(rf"(?<![\p{{Ll}}\p{{Lu}}\d])(?=\p{{Lu}}){_CAPITALISED}(?:{_
 _CORE = regex.compile(r"^[\W_]*(.*?)(?:['’]s)?[\W_]*$")
 _IS_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+(?:-\p{L}+)*").fullmatch
 _DASHES = re.compile(r"--+|[—–/]")
-# A German noun follows an article or an inflected adjective, or has a noun's ending. A name seldom does.
-_GERMAN_DETERMINER = re.compile(
-    r"\b(?:d(?:er|ie|as|e[mns])|[dkms]?eine?[mnrs]?|ihre?[mnrs]?|[aiz]u?m|zur|vom|beim|ins"
-    r"|\w*(?:ig|lich|isch|ß|eu|ll|ut|lt|ies|nd|er|in)e[mnrs]?) $",
-    re.IGNORECASE,
-)
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|tion|tät|nis)(?:s?en?)?$")
 
 
@@ -70,9 +64,9 @@ class SpacedText:
             last = before.rstrip(" _*")[-1:]
             if not headline:
                 self._inside.update(words[0 if last.isalnum() or (last and last in ",;、，") else 1 :])
-            if self._german and _GERMAN_DETERMINER.search(before):
+            if self._german and follows_german_determiner(before):
                 self._determined[words[0]] += 1
-            if self._german and len(words) > 1 and _GERMAN_DETERMINER.fullmatch(f"{words[0]} "):
+            if self._german and len(words) > 1 and follows_german_determiner(f"{words[0]} "):
                 self._determined[words[1]] += 1
 
     def _is_name(self, word: str) -> bool:
@@ -124,8 +118,9 @@ class SpacedText:
             if count > 1 and (name not in dates or count > 30):
                 everyday = name.istitle() and min(rarity(name) * 2, rarity(name.lower())) < 20_000
                 # A label may capitalise any word, and German every noun.
-                common = self._german or rarity(name.lower()) < rarity(name)
-                unsure = common and name.istitle() and " " not in name and count < 12
+                labelled = self._counts[name.lower()] or self._runs[name] * 2 < count
+                common = self._german or (labelled and rarity(name.lower()) < rarity(name))
+                unsure = bool(common) and name.istitle() and " " not in name and count < 12
                 weight = 1.2 if unsure else 3 if " " in name else 2 if everyday else 4
                 yield Found(name, count, sqrt(count) * weight, not unsure)
 

@@ -42,9 +42,9 @@ class Rendering:
         """A part of a name that stands alone: Darcy for Mr. Darcy, but not the Liang of Chuko Liang."""
         for first, last in self._name_parts():
             for start, end in self._occurrences(text, first, last):
-                before = first > 0 and start > 0 and text.continues(start) and _may_be_name(text, start - 1)
+                before = first > 0 and start > 0 and text.continues(start) and may_be_name(text, start - 1)
                 after = last < len(self._keys) and end < len(text) and text.continues(end)
-                if not before and not (after and _may_be_name(text, end)):
+                if not before and not (after and may_be_name(text, end)):
                     yield start, end
 
     def respellings(self, text: Words, taken: Collection[int]) -> Iterator[Span]:
@@ -138,7 +138,7 @@ class Rendering:
             # A capital says little at the start of a sentence, in German, or in a script that has none.
             if size == 1 and (not cased or self._inflection.base == "de" or text.opens_sentence(end - 1)):
                 too_far = distance > 2 * len(name) // 7 and unaccented(word) != unaccented(name)
-                if too_far or (len(name) < 7 and cased and not _may_be_name(text, end - 1)):
+                if too_far or (len(name) < 7 and cased and not may_be_name(text, end - 1)):
                     continue
             yield end - size, end
 
@@ -163,7 +163,7 @@ class Rendering:
                     yield start, end
 
 
-def _may_be_name(text: Words, index: int) -> bool:
+def may_be_name(text: Words, index: int) -> bool:
     key = text.keys[index]
     return text.words[index][0].isupper() and (
         not text.opens_sentence(index) or key in TITLES or is_rare(key)

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations
 from typing import TYPE_CHECKING, NamedTuple
 
+from glossweave.memory.renderings import may_be_name
 from glossweave.memory.terms import Term
-from glossweave.memory.vocabulary import is_rare
+from glossweave.memory.vocabulary import PRONOUNS, TITLES, follows_german_determiner, is_rare
 from glossweave.memory.words import Span, Words, is_unspaced, phrase_of
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Verification:
 
     def departures(self) -> Iterator[Departure]:
         for term, forms in self._forms.items():
-            suspects = chain(self._rivals(term), self._respellings(term))
+            suspects = chain(self._rivals(term), self._respellings(term), self._strangers(term))
             if rival := next((span for span in suspects if not self._is_another_name(span)), None):
                 yield Departure(term, self._text.text(*rival))
             elif not forms and not self._has_other_form(term):
@@ -44,7 +45,7 @@ class Verification:
     def _respellings(self, term: Term) -> Iterator[Span]:
         rendering = self._record.rendering(term)
         # With every mention accounted for, only a word that is no known word can be one more.
-        complete = len(self._forms[term]) >= self._mentioned[term]
+        complete = self._is_complete(term)
         if complete and ((term.kind != "person" and rendering.kind != "name") or rendering.unspaced):
             return
         for start, end in rendering.respellings(self._text, self._right):
@@ -55,6 +56,32 @@ class Verification:
             # A word that the source has too is somebody else.
             if not foreign or any(map(is_unspaced, foreign)) or not foreign.issubset(self._source.keys):
                 yield start, end
+
+    def _is_complete(self, term: Term) -> bool:
+        """Whether there is a form for each mention. The Darcy of Mr. Darcy is that term's."""
+        others = [span for other, forms in self._forms.items() if other is not term for span in forms]
+        inside = {span for start, end in others for span in combinations(range(start, end + 1), 2)}
+        return len(set(self._forms[term]) - (inside - set(others))) >= self._mentioned[term]
+
+    def _strangers(self, term: Term) -> Iterator[Span]:
+        """Beside a right mention, a name that nothing in the source explains may stand for a missing one."""
+        if term.kind == "term" or not self._forms[term] or self._is_complete(term):
+            return
+        strangers = [
+            (index, index + 1)
+            for index in _unknown_names(self._text, german=self._record.target.base == "de")
+            if index not in self._right and not self._is_another_name((index, index + 1))
+        ]
+        # Each name of the source that is not on record, or has no form here, explains one.
+        known = {key for other, forms in self._forms.items() if forms for key in phrase_of(other.source).keys}
+        unrecorded = sum(
+            self._source.keys[end - 1] not in known
+            and may_be_name(self._source, end - 1)
+            and self._source.keys[end - 1] not in TITLES | PRONOUNS
+            for end in self._source.capitalised_ends
+        )
+        if len(strangers) > unrecorded and not any(map(is_unspaced, self._source.keys)):
+            yield from (span for span in strangers if self._text.keys[span[0]] not in self._source.keys)
 
     def _is_another_name(self, span: Span) -> bool:
         """A translation may name somebody where the source has a pronoun."""
@@ -75,6 +102,20 @@ class Verification:
             or any(taken.isdisjoint(range(*span)) for span in rendering.short_forms(self._text))
             or any(self._alias_forms(term))
         )
+
+
+def _unknown_names(text: Words, german: bool) -> Iterator[int]:
+    for end in text.capitalised_ends:
+        word, before = text.words[end - 1], text.text(max(0, end - 2), end - 1)
+        noun = german and (len(word) > 9 or follows_german_determiner(f"{before} "))
+        if (
+            word.istitle()
+            and is_rare(word.lower())
+            and (not german or is_rare(word))
+            and not noun
+            and not text.opens_sentence(end - 1)
+        ):
+            yield end - 1
 
 
 def _covered(spans: Iterable[Span]) -> set[int]:

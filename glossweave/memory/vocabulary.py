@@ -1,5 +1,6 @@
 """The little that must be known of words: a few lists, in lower case, and how common a word is."""
 
+import re
 from functools import lru_cache
 
 from glossweave.memory.words import is_unspaced
@@ -32,6 +33,12 @@ PARTICLES = _words(
     "le la les l un une de du d au aux à ce cet cette el los las una uno del al o os as um uma do da dos",
     "il lo gli dello della di het een en ett в во с со к ко о об w we z ze の な",
 )
+# A German noun follows an article or an inflected adjective, and a name seldom does.
+follows_german_determiner = re.compile(
+    r"\b(?:d(?:er|ie|as|e[mns])|[dkms]?eine?[mnrs]?|ihre?[mnrs]?|[aiz]u?m|zur|vom|beim|ins"
+    r"|\w*(?:ig|lich|isch|ß|eu|ll|ut|lt|ies|nd|er|in)e[mnrs]?) $",
+    re.IGNORECASE,
+).search
 
 
 @lru_cache(maxsize=100_000)

@@ -48,6 +48,7 @@ def edit(target, source, translation, old, new, **options):
         ("ja", "Darcy", "ダシーは笑った。", "ダシーは", "ダーシーは"),
         ("ja", "branch", "新しい枝を作る。", "枝", "ブランチ"),
         ("zh", "Darcy", "达希先生笑了。", "达希", "达西"),
+        ("zh", "Darcy", "于是西尔达笑了。", "西尔达", "达西"),
     ],
 )
 def test_a_minimal_edit_is_applied(target, source, translation, old, new):

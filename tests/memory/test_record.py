@@ -229,6 +229,9 @@ def test_common_terms_may_inflect_and_compound(target, term, translation, holds)
         ("Jane saw that Jane was late.", "Jane sah, dass sie Jahre zu spät war. Jene auch.", []),
         ("Jane told Jana that Jane was late.", "Jane sagte Jana, sie sei spät.", []),
         ("Elizabeth smiled as she left.", "Elisabeth lächelte, als Elisabet ging.", ["Elizabeth"]),
+        ("Jane came, and then Jane left.", "Jane kam, und dann ging Tschäin.", ["Jane"]),
+        ("Jane came, and Jane met Wickham.", "Jane kam und traf Uikhäm.", []),
+        ("Jane came, and Jane took a fan.", "Jane kam und nahm den Fächer.", []),
         ("Q spoke.", "Er sprach.", []),
     ],
 )
