@@ -14,7 +14,7 @@ __all__ = ["is_review_page", "review_page"]
 
 _SIGNATURE = b'<meta name="generator" content="glossweave review page">'
 _HEAD_BYTES = 300
-_STYLES = ("page.css", "segments.css", "tables.css")
+_STYLES = ("page.css", "toolbar.css", "tables.css", "segments.css")
 _SCRIPTS = (
     "dom.js",
     "route.js",

@@ -22,7 +22,9 @@ function spent(usage) {
 
 function costView({ usage, language }) {
   if (!tokensOf(usage)) return { body: empty("No tokens were spent on the stored work.") };
-  const steps = [...new Set([...Object.keys(STEPS), ...Object.keys(usage.steps)])].filter((step) => usage.steps[step]);
+  const steps = [...new Set([...Object.keys(STEPS), ...Object.keys(usage.steps)])].filter(
+    (step) => usage.steps[step],
+  );
   const priced = Boolean(usage.cost);
   const sizes = (one) => (priced ? [one.cost] : [one.input_tokens, one.output_tokens]);
   const largest = Math.max(...steps.map((step) => sum(sizes(usage.steps[step]))));
@@ -40,9 +42,15 @@ function costView({ usage, language }) {
     );
   const rows = steps.map((step) => {
     const one = usage.steps[step];
-    return row([step, element("small", {}, STEPS[step])], one, bar(...sizes(one).map((size) => size / largest)));
+    return row(
+      [step, element("small", {}, STEPS[step])],
+      one,
+      bar(...sizes(one).map((size) => size / largest)),
+    );
   });
-  const legend = priced ? "Share" : ["input", "output"].map((side) => element(`span.legend.${side}`, {}, side));
+  const legend = priced
+    ? "Relative cost"
+    : ["input", "output"].map((side) => element(`span.legend.${side}`, {}, side));
   const headings = ["Step", legend, priced ? "Cost" : "Tokens", "Calls", "Tokens in", "Tokens out"];
   const remarks = [
     `All runs on the stored work in ${language.name}.`,

@@ -26,8 +26,17 @@ const separated = (items, separator) => items.filter(Boolean).map((item, at) => 
 const empty = (message) => element("p.empty", {}, message);
 
 function table(name, headings, rows) {
-  const head = element("tr", {}, headings.map((heading) => element("th", { scope: "col" }, heading)));
-  return element(`table.${name}`, { "aria-label": name }, element("thead", {}, head), element("tbody", {}, rows));
+  const head = element(
+    "tr",
+    {},
+    headings.map((heading) => element("th", { scope: "col" }, heading)),
+  );
+  return element(
+    `table.${name}`,
+    { "aria-label": name },
+    element("thead", {}, head),
+    element("tbody", {}, rows),
+  );
 }
 
 /** Each share is from 0 to 1. The figure always stands beside it, so it is only a picture. */

@@ -35,7 +35,10 @@ const KEYS = {
   d: nextVersion,
   "[": () => find("a[rel=prev]")?.click(),
   "]": () => find("a[rel=next]")?.click(),
-  "/": () => find("#search").select(),
+  "/": () => {
+    find("#search").focus();
+    find("#search").select();
+  },
   "?": () => find("dialog").showModal(),
   ...Object.fromEntries([1, 2, 3, 4].map((key) => [key, () => find(`#views a:nth-child(${key})`).click()])),
 };

@@ -13,6 +13,7 @@ let framed; // the work whose heading and files are on the page
 function draw() {
   const [work, choices] = [currentWork(), route()];
   const view = chosen(VIEWS, choices.view);
+  const focused = document.activeElement;
   if (work !== framed) drawFrame((framed = work));
   const { body, page, scope, highlighted = [] } = VIEWS[view].make(work, choices);
 
@@ -26,7 +27,10 @@ function draw() {
   fill(find("#position div"), page?.top);
   fill(find("#view"), body, page?.bottom);
   highlight(highlighted);
-  if (!focusSegment(choices.at, "center")) scrollTo(0, Math.min(scrollY, find("main").offsetTop));
+  if (focusSegment(choices.at, "center")) return;
+  scrollTo(0, Math.min(scrollY, find("main").offsetTop));
+  // The link that led here is gone, and Tab would start again from the top.
+  if (!focused.isConnected) find("#position").focus({ preventScroll: true });
 }
 
 function drawFrame(work) {
@@ -44,10 +48,17 @@ function drawFrame(work) {
   ];
   fill(find("#overview"), separated(facts, " · "));
   const stopped = unfinished ? ["This work is unfinished: the same translate command resumes it."] : [];
-  fill(find("#problems"), [...stopped, ...problems].map((problem) => element("li.remark.warning", {}, problem)));
+  fill(
+    find("#problems"),
+    [...stopped, ...problems].map((problem) => element("li.remark.warning", {}, problem)),
+  );
   const tab = ([view, { label }]) => element("a", { href: address({ view }), "data-view": view }, label);
   fill(find("#views"), Object.entries(VIEWS).map(tab));
-  fill(find("#file"), new Option("All files", ""), files.map(({ name }, index) => new Option(name, index)));
+  fill(
+    find("#file"),
+    new Option("All files", ""),
+    files.map(({ name }, index) => new Option(name, index)),
+  );
   find("#file").hidden = files.length < 2;
   find("#language").value = language.lang;
 }
@@ -56,7 +67,10 @@ function start() {
   for (const list of works.flatMap((work) => [work.segments, work.terms])) {
     list.forEach((item, index) => (item.index = index));
   }
-  fill(find("#language"), works.map(({ language }) => new Option(language.name, language.lang)));
+  fill(
+    find("#language"),
+    works.map(({ language }) => new Option(language.name, language.lang)),
+  );
   find("#language").hidden = works.length < 2;
   const filter = ([value, { label }]) =>
     element("label", {}, element("input", { type: "radio", name: "show", value }), label, " ", element("b"));
@@ -72,6 +86,9 @@ function start() {
     }
   };
   find("#help").onclick = KEYS["?"];
+  new ResizeObserver(([{ target }]) => {
+    document.documentElement.style.setProperty("--toolbar", `${target.offsetHeight}px`);
+  }).observe(find("#toolbar"));
   addEventListener("keydown", onKey);
   addEventListener("hashchange", draw);
   draw();

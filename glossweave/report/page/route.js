@@ -37,5 +37,10 @@ function paged(items, noun, wanted = Number(route().page) || 1) {
     const parts = [turn(page - 1, "prev", "Previous"), middle, turn(page + 1, "next", "Next")];
     return element("nav.pager", { "aria-label": label }, parts);
   };
-  return { shown, status: range + counted(items.length, noun), top: pager("Pages"), bottom: pager("More pages") };
+  return {
+    shown,
+    status: range + counted(items.length, noun),
+    top: pager("Pages"),
+    bottom: pager("More pages"),
+  };
 }

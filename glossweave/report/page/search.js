@@ -39,7 +39,7 @@ function* rangesOf(wanted, block) {
   const origins = []; // for each folded character: its node, and its start and end there
   let text = "";
   const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode()); ) {
+  for (let node; (node = walker.nextNode());) {
     if (node.parentElement.closest("del")) continue;
     for (const { 0: letter, index } of node.data.matchAll(/\P{M}\p{M}*/gu)) {
       text += foldedLetter(letter);

@@ -26,7 +26,12 @@ function segmentsView(work, { file, show, q, term: termIndex, departing, at }) {
     segment.file !== page.shown[row - 1]?.file && fileRow(work.files[segment.file]),
     segmentRow(work, segment),
   ]);
-  const headings = ["Place", sourceNames(work), work.language.name];
+  const heading = (name, { dir }) => element("span", { dir }, name);
+  const headings = [
+    "Place",
+    heading(sourceNames(work), work.files[0].language),
+    heading(work.language.name, work.language),
+  ];
   return {
     page,
     scope: term && termScope(term, departing),
@@ -85,7 +90,8 @@ function translationCell(work, { translation, change, note, findings = [] }) {
       : element("p.missing", {}, "Not translated"),
     findings.map(({ check, message }) => remark(severity, check, message)),
     note && remark("note", "reviewer", note),
-    change && element("div.versions", { role: "group", "aria-label": "Version" }, VERSIONS.map(versionButton)),
+    change &&
+      element("div.versions", { role: "group", "aria-label": "Version" }, VERSIONS.map(versionButton)),
   );
   if (change) showVersion(cell, find("#changes input").checked ? "change" : "final");
   return cell;

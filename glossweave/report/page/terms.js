@@ -22,7 +22,14 @@ function termRow(work, term) {
     element("td", {}, phrase(target, work.language), detail(ORIGINS[origin], note && isolated(note))),
     element("td", {}, mentions.length ? link("a", address({ term: index }), segments) : detail("none")),
     element("td", {}, consistency(term)),
-    element("td.rivals", {}, separated(rivals.map((rival) => phrase(rival, work.language)), ", ")),
+    element(
+      "td.rivals",
+      {},
+      separated(
+        rivals.map((rival) => phrase(rival, work.language)),
+        ", ",
+      ),
+    ),
   );
 }
 
