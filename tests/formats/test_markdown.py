@@ -61,6 +61,7 @@ def write(source, *translations, chosen=MARKDOWN, **options):
         ('```\n!!! note "Code"\n```\n\n    :::tip Code', []),
         ("[//]: # (A comment)", []),
         ("---\rtitle: Bees\rid: b\r---\rOne\rtwo", ["Bees", "One two"]),
+        ("<div>\nRaw  \n:::tip[Title]\nBody\n:::", ["Raw", "Title", "Body"]),
         ("---\n\nA rule\n\n---", ["A rule"]),
         ('{\n  "title": "Bees",\n  "slug": "bees"\n}\n\nText', ["Bees", "Text"]),
         ("import A from 'a';\n\n<A>\n    Not {code}\n</A>", ["Not <x1/>"]),

@@ -74,7 +74,7 @@ def _escaped(line: str, index: int, place: Place) -> str:
     if _MAKES_ADDRESS.match(line, index):
         # GFM finds addresses after undoing escapes. Only an invisible word joiner keeps them text.
         return entity(WORD_JOINER) + character
-    if character == "|" and place.starts_line:
+    if (character == "|" and place.starts_line) or (character == "[" and "\\]" in line[index : index + 2000]):
         return entity(character)
     # A template engine reads `\{%` as a tag, and MathJax reads `\[ ` as the start of a formula.
     if character not in _TAKES_BACKSLASH or line[index : index + 2] in ("{{", "{%", "{#", "[ "):
@@ -91,6 +91,8 @@ def _unsafe(line: str, place: Place) -> Iterator[int]:
         signs += "$"
     if signs:
         yield from (found.start() for found in re.finditer(f"[{re.escape(signs)}]", line))
+    if place.in_link and line.startswith("^"):
+        yield 0
     if place.heading and (hashes := _CLOSING_HASHES.search(line)):
         yield hashes.start()
 

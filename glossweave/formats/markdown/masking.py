@@ -67,7 +67,7 @@ class _Scanner:
         self.items: list[tuple[int, int]] = []  # each open list item's content column, and how much is cut
         self.fence = ""
         self.fence_indent = self.fence_quotes = self.paragraph_end = self.note_end = 0
-        self.previous, self.in_table = "", False
+        self.previous, self.in_table, self.in_html = "", False, False
         self.missing: set[str] = set()
         self.templates = Templates(source)
 
@@ -87,6 +87,7 @@ class _Scanner:
                 self.fence_indent = len((line["indent"] + line["markers"]).expandtabs(4))
             else:
                 end = self._titled(line, start + len(rest)) or self._block(line) or self._inline(start)
+        self.in_html = bool(rest) and (self.in_html or rest[0] == "<")
         self.previous = line["rest"].rstrip("\r") if rest else ""
         return self._line_end(end or start) + 1
 
@@ -133,7 +134,7 @@ class _Scanner:
         if not found:
             return None
         first, last = found.span(found.lastgroup) if found.lastgroup else (end, end)
-        if self.previous.endswith(">") and start == line.end("indent") and not line["quotes"]:
+        if self.in_html and start == line.end("indent") and not line["quotes"]:
             self.masked.edits.append(Patch(start, start, "\n\n" + line["indent"]))  # ends an HTML block
         marker = "- #" if indents else "#"
         self.masked.lines[start + len(marker) - 1] = end
