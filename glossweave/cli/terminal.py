@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from types import FrameType
@@ -72,8 +73,9 @@ class Terminal(Watcher):
             self._hide_bars()
             os._exit(130)  # all work so far is stored, as it would be after a kill
         self._interrupted = True
-        say("finishing the calls in flight; Ctrl-C again stops at once")
         self._interrupt()
+        with suppress(RuntimeError):  # the signal came in the middle of another write
+            say("finishing the calls in flight; Ctrl-C again stops at once")
 
     def _hide_bars(self) -> None:
         if self._bars:

@@ -3,18 +3,21 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from random import randrange
 from typing import Generic, TypeVar
 
+from glossweave import prompts
 from glossweave.job.chunking import halves
 from glossweave.job.session import Job
 from glossweave.models.calls import Reply, Request, Step
 from glossweave.models.gateway import Outage
 from glossweave.prompts import replies
 from glossweave.prompts.replies import Element, Parsed
+from glossweave.segments import Segment
 
 T = TypeVar("T")
 
-_FAILURES_BEFORE_SKIPPING = 2
+_FAILURES_BEFORE_SKIPPING = 3
 
 
 async def all_of(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -54,16 +57,16 @@ async def consult(
     async def ask(part: Sequence[T], lean: bool, attempt: int) -> list[Answer[T]]:
         request = await job.do(build, part, lean)
         reply = await ask_or_skip(job, step, replace(request, attempt=request.attempt + attempt))
-        parsed = replies.parse(reply.text)
+        parsed = replies.parse(reply.text, request.message)
         if step == "improve":
             complete = bool(parsed.by_id("t")) and not reply.failure
         else:
             complete = parsed.done or (len(parsed.summary) == 2 and not reply.failure)
         if complete:
             return [Answer(part, parsed)]
-        too_big = reply.failure == "overflow" or (reply.failure == "cut" and not attempt)
-        if too_big and len(part) > 1:
-            tries = attempt + (reply.failure == "cut")
+        smaller = reply.failure == "overflow" or (reply.failure in ("cut", "filtered") and not attempt)
+        if smaller and len(part) > 1:
+            tries = attempt + (reply.failure != "overflow")
             return [
                 answer
                 for some in await all_of(ask(half, True, tries) for half in halves(part))
@@ -79,11 +82,35 @@ async def consult(
 async def ask_or_skip(job: Job, step: Step, request: Request) -> Reply:
     if job.provider_failures[step] >= _FAILURES_BEFORE_SKIPPING:
         return Reply(failure="provider", detail="skipped after the provider's repeated errors")
-    try:
-        reply = await job.gateway.ask(job.roles.model(step), request, job)
-    except Outage as outage:
-        if step == "prepass":  # nothing is at stake yet, and its choices would bind the whole job
-            raise job.gateway.traffic.stop(outage) from None
-        reply = Reply(failure="provider", detail=str(outage))
+    model = job.roles.model(step)
+    reply = await send(job, model, request)
+    if reply.failure == "provider" and job.roles.model(step) != model:
+        return await ask_or_skip(job, step, request)
     job.provider_failures[step] = job.provider_failures[step] + 1 if reply.failure == "provider" else 0
     return reply
+
+
+async def send(job: Job, model: str, request: Request) -> Reply:
+    """A provider's errors are put down to this request only if a harmless one goes through."""
+    if model not in job.roles.abandoned:
+        try:
+            reply = await job.gateway.ask(model, request, job)
+            if reply.failure != "provider" or request.step == "embed" or await _answers(job, model):
+                return reply
+            raise Outage(reply.detail)
+        except Outage as outage:
+            if not job.roles.can_do_without(model, request.step):
+                raise job.gateway.traffic.stop(outage) from None
+            abandon(job, model, f"{outage}; the run went on without it")
+    return Reply(failure="provider", detail=job.roles.abandoned[model])
+
+
+async def _answers(job: Job, model: str) -> bool:
+    never_journalled = Segment(f"This is test number {randrange(10**9)}.")
+    task = [prompts.source(1, never_journalled)]
+    request = job.request("translate", task, room=room_for(10, 1), brief="", style="")
+    return (await job.gateway.ask(model, request, job)).failure != "provider"
+
+
+def abandon(job: Job, model: str, reason: str) -> None:
+    job.warn("model", job.roles.abandoned.setdefault(model, reason))

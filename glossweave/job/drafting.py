@@ -8,15 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from rapidfuzz.distance.Indel import normalized_similarity
+
 from glossweave import prompts
-from glossweave.job.asking import all_of, room_for
+from glossweave.job.asking import all_of, room_for, send
 from glossweave.job.chunking import halves, join_pieces, pieces, together
 from glossweave.job.context import essentials
-from glossweave.job.judging import findings_on
+from glossweave.job.judging import LOSSES, MERGED, sentence_fault, swallowers
 from glossweave.job.roles import Try
 from glossweave.job.session import Job
-from glossweave.models.calls import Reply, Request
-from glossweave.models.gateway import Outage
+from glossweave.job.trial import try_if_doubted
+from glossweave.models.calls import Request
 from glossweave.models.local import LocalEngine
 from glossweave.models.pseudo import pseudo_translate
 from glossweave.prompts import replies
@@ -26,8 +28,8 @@ from glossweave.store.records import Row
 from glossweave.tokens import count_tokens
 
 _SMALL_BATCH = 3
-_LOSSES = ("omission", "echo")
-_FAILURES_OF_AN_OUTAGE = 3
+_ALIKE = 0.6
+_LEFT_OUT = "The reply has no translation of one of its sentences."
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,13 @@ async def _draft_locally(job: Job, rows: Sequence[Row], attempt: int) -> dict[in
     }
 
 
+def _same_translation(one: Candidate, other: Candidate, of_one: _Item, of_other: _Item) -> bool:
+    """Whether they are alike, and much more so than their sources."""
+    sources = normalized_similarity(of_one.segment.text, of_other.segment.text)
+    alike = normalized_similarity(one.text or "", other.text or "")
+    return alike > max(_ALIKE, sources + (1 - sources) / 3)
+
+
 class _ChatDrafter:
     def __init__(self, job: Job, attempt: int, context: Context, problems: dict[str, str]) -> None:
         self._job, self._attempt, self._context, self._problems = job, attempt, context, problems
@@ -110,74 +119,80 @@ class _ChatDrafter:
         sentences = await self._job.do(pieces, row.segment.text, 1, self._job.source)
         items = [_Item(row, replace(row.segment, text=sentence), "") for sentence in sentences]
         candidates = await self._ask(items, True)
-        for item, candidate in zip(items, candidates, strict=True):
-            if candidate.text is None:
-                return [(row.number, candidate)]
-            # A fault in one sentence would not show in the whole, and this paragraph has failed before.
-            findings = await self._job.do(findings_on, self._job, [item.segment], [candidate.text])
-            if grave := [f for f in findings[0] if f.severity == "error" or f.check in _LOSSES]:
-                return [(row.number, Candidate(failure=grave[0].check, detail=grave[0].message))]
+        fault = await self._job.do(self._first_fault, items, candidates)
+        if fault and fault.failure in LOSSES and len(items) > 1:  # a sentence alone cannot be merged
+            candidates = list(chain(*await all_of(self._ask([item], True) for item in items)))
+            fault = await self._job.do(self._first_fault, items, candidates)
+        if fault:
+            return [(row.number, replace(fault, request=row.number))]
         text = join_pieces([candidate.text or "" for candidate in candidates], self._job.target)
         return [(row.number, Candidate(text=text, request=row.number))]
 
-    async def _ask(self, items: Sequence[_Item], lean: bool) -> list[Candidate]:
-        reply = await self._send(await self._job.do(self._request, items, lean))
-        parsed = replies.parse(reply.text)
-        found = {id: element for id, element in parsed.by_id("t").items() if 1 <= id <= len(items)}
-        unfinished = any(not element.closed for element in parsed.elements)
+    def _first_fault(self, items: Sequence[_Item], candidates: Sequence[Candidate]) -> Candidate | None:
+        for item, candidate in zip(items, candidates, strict=True):
+            if candidate.text is None:
+                return candidate if candidate.failure else Candidate(failure="missing", detail=_LEFT_OUT)
+            if fault := sentence_fault(self._job, item.segment, candidate.text):
+                return Candidate(failure=fault.check, detail=fault.message)
+        return None
+
+    async def _ask(self, items: Sequence[_Item], lean: bool, suspect: bool = False) -> list[Candidate]:
+        job, model, first = self._job, self._try.model, items[0].row.number
+        request = replace(await job.do(self._request, items, lean), suspect=suspect)
+        await try_if_doubted(job, model)
+        reply = await send(job, model, request)
+        parsed = replies.parse(reply.text, request.message)
+        found = self._candidates(parsed, items)
+        unfinished = any(not element.closed for element in parsed.elements[-1:])
         if unfinished and not reply.failure:  # some servers call it a normal stop
             reply = replace(reply, failure="cut", detail="the reply was cut off")
-        candidates = {
+        if not found and not reply.failure:
+            detail = f"the reply held no translation: {replies.prose(reply.text)[:80]!r}"
+            reply = replace(reply, failure="refusal", detail=detail)
+
+        rest = range(max(found, default=0) + 1, len(items) + 1)
+        divisible = len(items) > 1 or (not lean and reply.failure == "overflow")
+        if rest and reply.failure and divisible and model not in job.roles.abandoned:
+            # The request as a whole failed, which no one segment should answer for.
+            job.roles.score(model, failures=not found and reply.failure != "overflow")
+            parts = [rest] if found else [rest[:1], rest[1:]] if unfinished else halves(rest)
+            lean, suspect = lean or reply.failure != "cut", reply.failure == "provider"
+            again = await all_of(
+                self._ask([items[n - 1] for n in part], lean, suspect) for part in parts if part
+            )
+            found |= dict(zip(rest, chain(*again), strict=True))
+        elif rest and not reply.failure:
+            return await self._finish(items, found)
+        unanswered = Candidate(failure=reply.failure, detail=reply.detail, request=first)
+        skipped = Candidate(request=first)
+        return [found.get(id, unanswered if id in rest else skipped) for id in range(1, len(items) + 1)]
+
+    async def _finish(self, items: Sequence[_Item], found: dict[int, Candidate]) -> list[Candidate]:
+        """A reply lacks its last ids. If it merged segments and numbered on, the rest will show it."""
+        count, skipped = max(found), Candidate(request=items[0].row.number)
+        given = [found.get(id, skipped) for id in range(1, count + 1)]
+        rest = await self._ask(items[count:], True)
+        merged = replace(skipped, failure=MERGED.check, detail=MERGED.message)
+        if _same_translation(given[-1], rest[-1], items[count - 1], items[-1]):
+            return [merged] * count + rest
+        border = [item.segment.text for item in items[count - 1 : count + 1]]
+        if await self._job.do(swallowers, self._job, border, [given[-1].text, None], {1}):
+            given[-1] = merged
+        return given + rest
+
+    def _candidates(self, parsed: replies.Parsed, items: Sequence[_Item]) -> dict[int, Candidate]:
+        elements = parsed.by_id("t")
+        if any(not 1 <= id <= len(items) for id in elements):
+            self._job.warn("invented-id", "the model answered ids that were not asked for; they were ignored")
+        return {
             id: Candidate(
-                text=replies.translation(element.text, items[id - 1].segment.text),
-                doubt=replies.prose(element.attributes.get("doubt", "")),
+                text=replies.translation(elements[id].text, item.segment.text),
+                doubt=replies.prose(elements[id].attributes.get("doubt", "")),
                 request=items[0].row.number,
             )
-            for id, element in found.items()
+            for id, item in enumerate(items, 1)
+            if id in elements
         }
-        if any(id > len(items) for id in parsed.by_id("t")):
-            self._job.warn(
-                "invented-id", "the model answered segments that were not asked for; they were ignored"
-            )
-
-        rest = [id for id in range(1, len(items) + 1) if id not in found]
-        if (
-            rest
-            and (reply.failure or not found)
-            and (len(items) > 1 or (not lean and reply.failure == "overflow"))
-        ):
-            # The request as a whole failed, which no one segment should answer for.
-            if not found and reply.failure != "overflow":
-                self._job.roles.score(self._try.model, clean_segments=0, fruitless_requests=1)
-            parts = [rest] if found else [rest[:1], rest[1:]] if unfinished else halves(rest)
-            parts = [part for part in parts if part]
-            lean = lean or reply.failure != "cut"
-            again = await all_of(self._ask([items[id - 1] for id in part], lean) for part in parts)
-            candidates |= dict(zip(chain(*parts), chain(*again), strict=True))
-        failure = reply.failure or ("" if found else "refusal")
-        detail = reply.detail or f"the reply held no translation: {replies.prose(reply.text)[:80]!r}"
-        missing = Candidate(failure=failure, detail=detail if failure else "", request=items[0].row.number)
-        return [candidates.get(id, missing) for id in range(1, len(items) + 1)]
-
-    async def _send(self, request: Request) -> Reply:
-        job, model = self._job, self._try.model
-        if model in job.roles.abandoned:
-            return Reply(failure="provider", detail=f"{model} was given up on")
-        try:
-            reply = await job.gateway.ask(model, request, job)
-            job.provider_failures[model] = (
-                job.provider_failures[model] + 1 if reply.failure == "provider" else 0
-            )
-            # One paragraph may crash a server, but several requests in a row mean that it is down.
-            if job.provider_failures[model] >= _FAILURES_OF_AN_OUTAGE - (not job.usage.calls):
-                raise Outage(reply.detail)
-        except Outage as outage:
-            if all(later.model == model for later in job.roles.tries[self._attempt :]):
-                raise job.gateway.traffic.stop(outage) from None
-            job.roles.abandoned.add(model)
-            job.warn("provider", f"{outage}; the next fallback model took over")
-            return Reply(failure="provider", detail=str(outage))
-        return reply
 
     def _request(self, items: Sequence[_Item], lean: bool) -> Request:
         step: Literal["translate", "improve"] = "improve" if items[0].row.work.outdated else "translate"

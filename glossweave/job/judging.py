@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 
 from glossweave.checks import Expectation, Finding, check_batch, check_form, length_ratio
+from glossweave.checks.length import expected_ratio
+from glossweave.checks.prose import Prose
 from glossweave.job.session import Job
 from glossweave.prompts import replies
 from glossweave.segments import Segment
 from glossweave.store.records import HUMAN_REVISED, Row
 
+MERGED = Finding("shift", "error", "It may hold the text of a neighbour. Give each segment its own reply.")
+LOSSES = ("missing", "empty", "omission", "shift")  # where the text may have gone to a neighbour
+
 _ROWS_FOR_RATIO = 60
+_A_FEW_WORDS = 10  # characters
+_LEEWAY = 0.25  # how far a sound translation may fall short of its expected length
 
 
 def findings_on(job: Job, segments: Sequence[Segment], texts: Sequence[str | None]) -> list[list[Finding]]:
@@ -17,6 +24,34 @@ def findings_on(job: Job, segments: Sequence[Segment], texts: Sequence[str | Non
     terms = job.terms.find(" ".join(segment.text for segment in segments))
     kept = [term.target for term in terms if term.target == term.source]
     return check_batch(segments, texts, Expectation(job.source, job.target, job.ratio, kept))
+
+
+def sentence_fault(job: Job, segment: Segment, text: str) -> Finding | None:
+    """Stricter than the checks, for a sentence of a paragraph that has failed before."""
+    findings = findings_on(job, [segment], [text])[0]
+    due, given = _due(job, segment.text), Prose.of(text).size
+    if given < due / 2 and due - given > _A_FEW_WORDS and not segment.limits:
+        findings.append(Finding("omission", "error", "Part of a sentence is missing."))
+    return next((f for f in findings if f.severity == "error" or f.check in ("omission", "echo")), None)
+
+
+def swallowers(job: Job, sources: Sequence[str], texts: Sequence[str | None], lost: set[int]) -> set[int]:
+    """Positions in a reply whose translation is long enough to hold what a neighbour has `lost`."""
+    spare = [
+        Prose.of(text or "").size - _due(job, source) for source, text in zip(sources, texts, strict=True)
+    ]
+    beside = ((one + step, one) for one in lost for step in (-1, 1))
+    return {
+        other
+        for other, one in beside
+        if 0 <= other < len(texts)
+        and other not in lost
+        and spare[other] + min(spare[one], 0) > -_LEEWAY * _due(job, f"{sources[other]} {sources[one]}")
+    }
+
+
+def _due(job: Job, source: str) -> float:
+    return Prose.of(source).size * expected_ratio(Expectation(job.source, job.target, job.ratio))
 
 
 def errors(findings: Sequence[Finding]) -> list[Finding]:

@@ -154,6 +154,9 @@ class Job:
         stored = _REPLY.dump_json(reply).decode() if reply else None
         await asyncio.to_thread(self.store.add_reply, self.id, key, stored, step, spending)
 
+    async def keep_outlay(self) -> None:
+        await asyncio.to_thread(self.store.save_outlay, self.gateway.run, lambda: self.gateway.traffic.outlay)
+
     def warn(self, check: str, message: str) -> None:
         """About the job as a whole. It is stored with the record's next save."""
         problem = Problem(severity="warning", check=check, message=message)

@@ -55,7 +55,7 @@ class Workspace:
         gateway = self.gateway or Gateway(self.settings.model_copy(update=record.recipe), self.own_models)
         job = Job(self.store, record, gateway)
         if not self.gateway:
-            gateway.traffic.spent = job.usage.cost or 0
+            gateway.traffic.spent_before = self.store.open_outlay(gateway.run, [id])
         return job
 
     async def release(self, id: str) -> None:

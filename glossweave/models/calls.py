@@ -19,6 +19,7 @@ class Request:
     message: str
     room: int  # the most output tokens that a sound reply needs
     attempt: int = 0  # tells a deliberate repeat from a resumed one
+    suspect: bool = False  # its text may be what makes the provider fail, so waiting will not help
 
     @cached_property
     def tokens(self) -> int:
@@ -28,7 +29,7 @@ class Request:
 @dataclass(frozen=True)
 class Reply:
     text: str = ""
-    failure: Literal["", "cut", "filtered", "refusal", "overflow", "provider"] = ""
+    failure: Literal["", "cut", "filtered", "refusal", "overflow", "provider", "reasoning"] = ""
     detail: str = ""
     input_tokens: int = 0  # as reported, 0 if they were not
     cached_tokens: int = 0

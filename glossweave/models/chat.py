@@ -4,13 +4,13 @@ import json
 import re
 from time import monotonic
 from typing import Any
-from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langgraph.constants import TAG_NOSTREAM
+from pydantic import HttpUrl, SecretStr, ValidationError
 
-from glossweave.errors import Stopped
+from glossweave.errors import InputError, Stopped
 from glossweave.models.calls import BUILT_IN, Reply, Request
 from glossweave.state.settings import Settings
 
@@ -75,17 +75,17 @@ class Endpoint:
         import openai
         from langchain_openai import ChatOpenAI
 
-        if not settings.api_key and not settings.base_url:
+        key = _header("OPENAI_API_KEY", settings.api_key)
+        headers = {name: _header(f"the header {name}", v) for name, v in settings.extra_headers.items()}
+        if not key and not settings.base_url:
             raise Stopped("OPENAI_API_KEY is not set: set it, or point --base-url at a local server")
-        self.url = settings.base_url or "https://api.openai.com/v1"
-        self.host = urlsplit(self.url).hostname or ""
+        self.url = (settings.base_url or "https://api.openai.com/v1").strip()
+        self.host = _host(self.url)
         self._http = openai.DefaultAsyncHttpxClient()
         self.chat = ChatOpenAI(
             base_url=self.url,
-            api_key=settings.api_key or "none",
-            default_headers={
-                name: value.get_secret_value() for name, value in settings.extra_headers.items()
-            },
+            api_key=SecretStr(key or "none"),
+            default_headers=headers,
             http_async_client=self._http,
             timeout=settings.timeout,
             max_retries=0,
@@ -97,13 +97,32 @@ class Endpoint:
         await self._http.aclose()
 
 
+def _host(url: str) -> str:
+    try:
+        if "://" in url and url.isprintable():
+            return HttpUrl(url).host or ""
+    except ValidationError:
+        pass
+    # The URL is not shown, since it may hold a password or be a misplaced key.
+    raise InputError("the base URL is malformed: it looks like http://localhost:8080/v1")
+
+
+def _header(name: str, secret: SecretStr | None) -> str:
+    """A key read from a file often ends in a line break."""
+    value = secret.get_secret_value().strip() if secret else ""
+    if not (value.isascii() and value.isprintable()):
+        raise InputError(f"{name} holds a character that cannot be sent in an HTTP header")
+    return value
+
+
 class EndpointEngine:
     def __init__(self, name: str, endpoint: Endpoint, settings: Settings) -> None:
         self.name, self._endpoint, self._settings = name, endpoint, settings
         self._chat = endpoint.chat.model_copy(update={"model_name": name})
         self._openai = endpoint.host == "api.openai.com"
         modern = self._openai or endpoint.host.endswith(".azure.com")
-        self._cap_field = settings.output_cap_field or _CAP_FIELDS[0 if modern else 1]
+        given = next((name for name in _CAP_FIELDS if name in settings.extra_body), settings.output_cap_field)
+        self._cap_field = given or _CAP_FIELDS[0 if modern else 1]
         self._dropped: set[str] = set()
         self._changed_at = 0.0
 
@@ -111,7 +130,13 @@ class EndpointEngine:
         return self._endpoint.url, self.name, self._parameters(request)
 
     def allowance(self, request: Request) -> int:
-        return _REASONING_ROOM if self._parameters(request).get("reasoning_effort", "none") != "none" else 0
+        parameters = self._parameters(request)
+        reasons = parameters.get("reasoning_effort", "none") != "none"
+        # The user's own cap is sent as it is, so the budget must allow for it.
+        own_caps = (
+            cap - request.room for name in _CAP_FIELDS if isinstance(cap := parameters.get(name), int)
+        )
+        return max([_REASONING_ROOM * reasons, *own_caps])
 
     def _parameters(self, request: Request) -> dict[str, Any]:
         parameters: dict[str, Any] = {"temperature": _temperature(self._settings, request)}

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from json import JSONDecodeError
 from time import time
 from typing import Any, Literal
 
@@ -29,7 +30,7 @@ _BY_WORDS: list[tuple[Kind, str]] = [
     ),
     (
         "overflow",
-        r"context_length|exceed_context|context (length|size|window)|(prompt|input) is too long"
+        r"context_length|exceed_context|context (length|size|window|limit)|(prompt|input) is too long"
         r"|token count.* exceeds|request too large",
     ),
     (
@@ -38,8 +39,8 @@ _BY_WORDS: list[tuple[Kind, str]] = [
     ),
 ]
 _BY_STATUS: dict[int, Kind] = {
-    401: "key", 402: "quota", 403: "key", 404: "model", 405: "model", 408: "flaky", 409: "flaky", 413: "overflow",
-    429: "throttled", 502: "unreachable", 503: "unreachable", 529: "unreachable",
+    401: "key", 402: "quota", 403: "key", 404: "model", 405: "model", 408: "flaky", 409: "flaky",
+    413: "overflow", 429: "throttled", 502: "unreachable", 503: "unreachable", 529: "unreachable",
 }  # fmt: skip
 
 
@@ -49,6 +50,20 @@ class Failure:
     message: str
     body: str = ""
     delay: float | None = None
+    timed_out: bool = False
+
+    @property
+    def window(self) -> int | None:
+        """The context window, if the error states it."""
+        found = re.search(r"(?:n_ctx\W+|context (?:length|size|window)(?: is| of)?\W+)(\d{3,8})\b", self.body)
+        return int(found[1]) if found else None
+
+    def most_output(self, cap: int) -> int | None:
+        """The highest output cap, if the error objects to ours and states it."""
+        if not re.search(r"max_?\w*tokens", self.message, re.I):
+            return None
+        numbers = map(int, re.findall(r"(?<!code: )\b\d{3,6}\b", self.message))
+        return max((number for number in numbers if number < cap), default=None)
 
 
 def classify(error: Exception) -> Failure:
@@ -56,7 +71,13 @@ def classify(error: Exception) -> Failure:
     words = f"{body} {error}"
     inner = _innermost(body)
     message = " ".join(str(inner.get("message") or error or type(error).__name__).split())
-    codes = (inner.get("code"), inner.get("status"), getattr(error, "status_code", None))
+    in_words = re.search(r"(?:error|status) code\W+(\d+)", message, re.I)
+    codes = (
+        inner.get("code"),
+        inner.get("status"),
+        getattr(error, "status_code", 0),
+        in_words and in_words[1],
+    )
     status = next((int(str(code)) for code in codes if re.fullmatch(r"[45]\d\d", str(code))), 0)
     delay = _delay(error, words)
 
@@ -64,17 +85,19 @@ def classify(error: Exception) -> Failure:
     kind = kind or _BY_STATUS.get(status)
     if kind is None and re.search(r"rate.?limit|resource_exhausted", words, re.I):
         kind = "throttled"
+    if kind == "unreachable" and re.search(r"loading model|model is loading", words, re.I):
+        kind = "throttled"  # it takes a while, and all lanes may as well wait
     if kind == "throttled" and ((delay or 0) > LONGEST_WAIT or re.search(r"per.?day", words, re.I)):
         kind = "quota"
     ancestry = " ".join(ancestor.__name__ for ancestor in type(error).__mro__)
     if kind is None and "Timeout" in ancestry:
-        return Failure("flaky", "no reply in time (the setting is `timeout`)")
+        return Failure("flaky", "no reply in time (the setting is `timeout`)", timed_out=True)
     if kind is None and "Connect" in ancestry:
-        kind = "unreachable"
+        kind, message = "unreachable", str(error.__cause__ or "") or message
     if kind is None and (400 <= status < 500 or "invalid_request" in words):
         kind = "rejected"
-    if isinstance(error, IndexError | TypeError) and not status:
-        message = f"the reply held no message ({message})"
+    if isinstance(error, LookupError | TypeError | AttributeError | JSONDecodeError) and not status:
+        message = f"its answer is not a chat completion; is the base URL right? ({message})"
     return Failure(kind or "flaky", message, words, delay)
 
 

@@ -1,21 +1,24 @@
 """The one way to a chat model: journal, slots, budget and the only retry layer."""
 
 import asyncio
+import math
 import random
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import monotonic
 from typing import Protocol
+from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel
+from pydantic import SecretStr
 
 from glossweave.digests import digest
-from glossweave.errors import InputError, Stopped
+from glossweave.errors import GlossweaveError, InputError, Stopped
 from glossweave.models import prices
 from glossweave.models.calls import Engine, Reply, Request
 from glossweave.models.chat import Endpoint, EndpointEngine, LangChainEngine
-from glossweave.models.failures import Failure, classify
+from glossweave.models.failures import LONGEST_WAIT, Failure, classify
 from glossweave.models.limits import Limits
 from glossweave.models.traffic import Traffic
 from glossweave.state.results import Spending
@@ -23,7 +26,12 @@ from glossweave.state.settings import Settings
 from glossweave.tokens import count_tokens
 
 _THROTTLED_TRIES = 12
-_TOKENIZER_MARGIN = 1.5  # another tokenizer may count the same prompt this much higher
+_CHAT_TEMPLATE = 50  # tokens
+_TRUNCATED = (
+    "the server cut prompts to about {} tokens without saying so, so smaller ones were sent;"
+    " raise its context length (OLLAMA_CONTEXT_LENGTH for Ollama)"
+)
+_REASONED = "the model ran out of room while reasoning and was given more; extra_body can turn it down"
 _CAUSES = {
     "key": "the provider rejected the key",
     "quota": "the provider's quota or credit is spent",
@@ -42,6 +50,8 @@ class Journal(Protocol):
 
     async def keep_reply(self, key: str, step: str, reply: Reply | None, spending: Spending) -> None: ...
 
+    async def keep_outlay(self) -> None: ...
+
     def warn(self, check: str, message: str) -> None: ...
 
 
@@ -49,6 +59,20 @@ class Journal(Protocol):
 class _Model:
     engine: Engine
     limits: Limits
+
+    def cap(self, request: Request) -> int:
+        return self.limits.cap(request, self.engine.allowance(request))
+
+    def adapt(self, request: Request, cap: int, failure: Failure, sent_at: float) -> bool:
+        """Learns from a refused request. True if the same prompt may now go through."""
+        if failure.kind == "overflow":
+            return self.limits.overflowed(request, cap, failure.window)
+        if failure.kind != "rejected":
+            return False
+        if most := failure.most_output(cap):
+            self.limits.limit_output(most)
+            return True
+        return self.engine.drop_parameter(failure.body, sent_at)
 
 
 class Gateway:
@@ -59,6 +83,7 @@ class Gateway:
     def __init__(self, settings: Settings, own_models: Mapping[str, BaseChatModel]) -> None:
         self.settings = settings
         self.traffic = Traffic(settings)
+        self.run = uuid4().hex
         self._own_models = own_models
         self._models: dict[str, _Model] = {}
         self._endpoint: Endpoint | None = None
@@ -90,56 +115,80 @@ class Gateway:
         """What went wrong with this one request is in the reply; what ends the run is raised."""
         model = await self.open(name)
         key = digest(model.engine.identity(request), request.instructions, request.message, request.attempt)
-        if reply := await journal.find_reply(key):
-            return reply
-        errors = throttles = 0
         while True:
-            if not model.limits.fits(request):
-                return Reply(failure="overflow", detail="too long for the model's context window")
-            sent_at = monotonic()
-            outcome = await self._try(model, request, key, journal)
-            if isinstance(outcome, Reply):
-                return outcome
-            if outcome is None or (
-                outcome.kind == "rejected" and model.engine.drop_parameter(outcome.body, sent_at)
-            ):
-                continue
-            if outcome.kind == "throttled" and throttles < _THROTTLED_TRIES:
-                throttles += 1
-                self.traffic.throttled(self._delay(outcome, min(throttles, 7)))
-            elif outcome.kind in ("flaky", "unreachable") and errors < self.settings.retries:
+            cap = model.cap(request)
+            reply = await journal.find_reply(key) or await self._persist(model, request, key, journal)
+            if model.limits.cut_at:
+                journal.warn("context", _TRUNCATED.format(model.limits.cut_at))
+            if reply.failure != "reasoning":
+                return reply
+            journal.warn("reasoning", _REASONED)
+            model.limits.allow_reasoning(request, cap)
+            key = digest(key)
+
+    async def _persist(self, model: _Model, request: Request, key: str, journal: Journal) -> Reply:
+        errors = throttles = 0
+        while model.limits.fits(request):
+            sent_at, successes, cap = monotonic(), self.traffic.successes, model.cap(request)
+            try:
+                failure = await self._try(model, request, cap, key, journal)
+            except GlossweaveError as error:  # such as a full disk, where no further reply could be kept
+                raise self.traffic.stop(error) from None
+            if isinstance(failure, Reply):
+                return failure
+            # A call that timed out was slow and may be billed, so it is soon split instead.
+            most_errors = min(self.settings.retries, 1 if failure.timed_out or request.suspect else math.inf)
+            if failure.kind == "throttled":
+                throttles = throttles + 1 if self.traffic.successes == successes else 1
+                if throttles > _THROTTLED_TRIES:
+                    raise Outage(self._describe(model.engine.name, failure))
+                self.traffic.throttled(self._delay(failure, min(throttles, 7)))
+            elif failure.kind in ("flaky", "unreachable") and errors < most_errors:
                 errors += 1
-                await self.traffic.back_off(self._delay(outcome, errors))
-            else:
-                return self._give_up(model, request, outcome)
+                await self.traffic.back_off(self._delay(failure, errors))
+            elif not model.adapt(request, cap, failure, sent_at):
+                detail = self._describe(model.engine.name, failure)
+                kind = failure.kind
+                return Reply("", kind if kind == "overflow" or kind == "filtered" else "provider", detail)
+        return Reply(failure="overflow", detail="too long for the model's context window")
 
     async def _try(
-        self, model: _Model, request: Request, key: str, journal: Journal
-    ) -> Reply | Failure | None:
-        """None asks for another try, now that the model has more room to reason."""
-        name, settings = model.engine.name, self.settings
-        cap = model.limits.cap(request, model.engine.allowance(request))
+        self, model: _Model, request: Request, cap: int, key: str, journal: Journal
+    ) -> Reply | Failure:
+        name, settings, traffic = model.engine.name, self.settings, self.traffic
         worst = 0.0
-        if settings.max_cost is not None:
-            worst = prices.cost(name, settings, int(request.tokens * _TOKENIZER_MARGIN) + 20, cap) or 0
-        async with self.traffic.slot(request.tokens + cap, worst):
+        if settings.max_cost is not None:  # no tokenizer makes more tokens than there are bytes
+            most_read = len((request.instructions + request.message).encode()) + _CHAT_TEMPLATE
+            worst = prices.cost(name, settings, most_read, cap) or 0
+        outcome: Reply | Failure
+        async with traffic.slot(request.tokens + cap, worst):
+            if worst:
+                await journal.keep_outlay()
             try:
                 async with asyncio.timeout(settings.timeout):
                     reply = await model.engine.send(request, cap)
             except Exception as error:  # a LangChain model may raise anything
-                failure = classify(error)
-                if failure.kind in ("key", "quota", "model"):
-                    raise self.traffic.stop(Stopped(self._describe(name, failure))) from None
-                if failure.kind == "flaky" and not failure.body:
-                    self.traffic.spent += worst  # it timed out, and may be billed all the same
-                await journal.keep_reply(key, request.step, None, Spending(retries=1))
-                return failure
-            spending = self._spending(name, request, reply)
-            self.traffic.spent += spending.cost or 0
-            self.traffic.succeeded()
-            judged = model.limits.judge(request, reply, cap, journal.warn)
-            await journal.keep_reply(key, request.step, judged, spending)
-            return judged
+                outcome, spending = classify(error), Spending(retries=1)
+                traffic.spent += worst * outcome.timed_out  # it may be billed all the same
+                if outcome.kind in ("key", "quota", "model"):
+                    traffic.stop(Stopped(self._describe(name, outcome)))
+                elif outcome.kind == "throttled":
+                    traffic.throttled(self._delay(outcome, 1))  # before this slot goes to another
+            else:
+                outcome, spending = (
+                    model.limits.judge(request, reply, cap),
+                    self._spending(name, request, reply),
+                )
+                traffic.spent += spending.cost or 0
+                traffic.succeeded()
+            await journal.keep_reply(
+                key, request.step, outcome if isinstance(outcome, Reply) else None, spending
+            )
+        if worst or spending.cost:
+            await journal.keep_outlay()
+        if traffic.stopped and isinstance(outcome, Failure):
+            raise traffic.stopped
+        return outcome
 
     def _spending(self, name: str, request: Request, reply: Reply) -> Spending:
         read, written = reply.input_tokens or request.tokens, reply.output_tokens
@@ -154,25 +203,17 @@ class Gateway:
         )
 
     def _delay(self, failure: Failure, tries: int) -> float:
-        return max(failure.delay or self.settings.retry_delay * 2.0 ** (tries - 1), 0) * random.uniform(
-            1, 1.2
-        )
-
-    def _give_up(self, model: _Model, request: Request, failure: Failure) -> Reply:
-        message = self._describe(model.engine.name, failure)
-        if failure.kind in ("throttled", "unreachable"):
-            raise Outage(message)
-        reply = Reply(failure="provider", detail=message)
-        if failure.kind == "overflow":
-            model.limits.overflowed(request)
-            return replace(reply, failure="overflow")
-        return replace(reply, failure="filtered") if failure.kind == "filtered" else reply
+        delay = failure.delay or self.settings.retry_delay * 2.0 ** (tries - 1)
+        return min(max(delay, 0), LONGEST_WAIT) * random.uniform(1, 1.2)
 
     def _describe(self, name: str, failure: Failure) -> str:
         """One line without secrets: providers echo a wrong key back, whole or in part."""
         message = failure.message
-        for secret in (self.settings.api_key, *self.settings.extra_headers.values()):
-            if secret and len(value := secret.get_secret_value().split()[-1]) >= 6:
-                message = message.replace(value, "[secret]")
-        message = re.sub(r"\bsk-[\w*.-]{4,}|\S*\*{3,}\S*", "[secret]", message)
-        return f"{name}: {_CAUSES.get(failure.kind, 'the provider answered with an error')}: {message[:300]}"
+        own = (value for model in self._own_models.values() for value in vars(model).values())
+        for secret in (self.settings.api_key, *self.settings.extra_headers.values(), *own):
+            if isinstance(secret, SecretStr) and (value := secret.get_secret_value().strip()):
+                for part in (value, value.split()[-1]):  # the token of "Bearer token"
+                    alone = rf"(?<!\w){re.escape(part)}(?!\w)"
+                    message = re.sub(re.escape(part) if len(part) >= 8 else alone, "[secret]", message)
+        message = re.sub(r"\bsk-[\w*.-]{4,}|\S*\*{3,}\S*", "[secret]", message[:300])
+        return f"{name}: {_CAUSES.get(failure.kind, 'the provider answered with an error')}: {message}"

@@ -16,7 +16,9 @@ _CALLS_PER_SLOT_BEFORE_WIDENING = 2
 class Traffic:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.spent_before = 0.0  # by the runs that this one resumes
         self.spent = 0.0
+        self.successes = 0
         self.stopped: GlossweaveError | None = None
         self._limit = settings.concurrency
         self._busy = 0
@@ -27,6 +29,11 @@ class Traffic:
         self._queue = asyncio.Lock()
         self._changed = asyncio.Event()
         self._halted = asyncio.Event()
+
+    @property
+    def outlay(self) -> float:
+        """The most that this run will have cost, if it is killed now."""
+        return self.spent + self._reserved
 
     @asynccontextmanager
     async def slot(self, tokens: int = 0, worst_cost: float = 0) -> AsyncIterator[None]:
@@ -42,18 +49,17 @@ class Traffic:
             yield
         finally:
             self._busy -= 1
-            self._reserved -= worst_cost
+            self._reserved = self._reserved - worst_cost if self._busy else 0.0
             self._changed.set()
 
     def _wait(self, tokens: int, worst_cost: float) -> float:
         settings, now = self._settings, monotonic()
-        over_budget = (
-            settings.max_cost is not None and self.spent + self._reserved + worst_cost > settings.max_cost
-        )
+        spent = self.spent_before + self.outlay
+        over_budget = settings.max_cost is not None and spent + worst_cost > settings.max_cost
         if over_budget and not self._busy:
             self.stop(
                 Stopped(
-                    f"the cost cap of ${settings.max_cost:g} is reached (${self.spent:.4f} spent, and the"
+                    f"the cost cap of ${settings.max_cost:g} is reached (${spent:.4f} spent, and the"
                     f" next call could cost ${worst_cost:.4f}); a higher --max-cost resumes"
                 )
             )
@@ -78,6 +84,7 @@ class Traffic:
         self._clean_calls = 0
 
     def succeeded(self) -> None:
+        self.successes += 1
         self._clean_calls += 1
         if self._clean_calls >= self._limit * _CALLS_PER_SLOT_BEFORE_WIDENING:
             self._limit, self._clean_calls = min(self._limit + 1, self._settings.concurrency), 0

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from glossweave import markup
 from glossweave.checks import Finding
 from glossweave.job.chunking import together
 from glossweave.job.drafting import Candidate
-from glossweave.job.judging import errors, findings_on, learn_ratio, set_findings
+from glossweave.job.judging import LOSSES, MERGED, errors, findings_on, learn_ratio, set_findings, swallowers
 from glossweave.job.session import Job
+from glossweave.models.calls import BUILT_IN
 from glossweave.state.graph import Json, Lane
 from glossweave.store.records import Row
 
@@ -30,7 +32,8 @@ def _check(job: Job, state: Lane) -> Json:
             if faults := errors(verdicts[row.number]):
                 failed[str(row.number)] = " ".join(fault.message for fault in faults[:2])
                 drafts.pop(str(row.number), None)
-                if row.work.translation is None:
+                untried = faults[0].message in job.roles.abandoned.values()
+                if row.work.translation is None and not (untried and row.work.findings):
                     set_findings(row, faults)
             else:
                 _accept(job, row, drafts[str(row.number)], verdicts[row.number], model)
@@ -53,20 +56,34 @@ def _verdicts(
         by_request[tried[row.number].request].append(row)
     verdicts = {}
     for batch in by_request.values():
-        found = findings_on(job, [row.segment for row in batch], [tried[row.number].text for row in batch])
-        for row, findings in zip(batch, found, strict=True):
-            candidate = tried[row.number]
-            if candidate.text is None and candidate.failure:
-                findings = [Finding(candidate.failure, "error", candidate.detail)]
-            verdicts[row.number] = findings + [Finding("doubt", "warning", candidate.doubt)] * bool(
-                candidate.doubt
-            )
-        clean = sum(not findings for findings in found)
-        job.roles.score(model, clean_segments=clean, fruitless_requests=not clean and any(map(errors, found)))
+        verdicts |= _on_one_reply(job, batch, [tried[row.number] for row in batch], model)
     for forms in together(rows):
         if any(errors(verdicts[row.number]) for row in forms):
             verdicts |= {row.number: [_WITH_ITS_FORMS] for row in forms if not errors(verdicts[row.number])}
     return verdicts
+
+
+def _on_one_reply(
+    job: Job, rows: Sequence[Row], candidates: Sequence[Candidate], model: str
+) -> dict[int, list[Finding]]:
+    sources, texts = [row.segment.text for row in rows], [candidate.text for candidate in candidates]
+    found = findings_on(job, [row.segment for row in rows], texts)
+    if failures := sum(bool(errors(findings)) for findings in found):
+        job.roles.score(model, failures=failures)
+    changed = (
+        markup.plain(text or "") != markup.plain(source) for source, text in zip(sources, texts, strict=True)
+    )
+    job.roles.score(model, clean_segments=sum(new and not f for new, f in zip(changed, found, strict=True)))
+
+    for findings, candidate in zip(found, candidates, strict=True):
+        if candidate.text is None and candidate.failure:
+            findings[:] = [Finding(candidate.failure, "error", candidate.detail)]
+        if candidate.doubt:
+            findings.append(Finding("doubt", "warning", candidate.doubt))
+    lost = {n for n, findings in enumerate(found) if any(f.check in LOSSES for f in errors(findings))}
+    for position in swallowers(job, sources, texts, lost) if lost and model not in BUILT_IN else ():
+        found[position].append(MERGED)
+    return {row.number: findings for row, findings in zip(rows, found, strict=True)}
 
 
 def _accept(job: Job, row: Row, text: str, findings: list[Finding], model: str) -> None:

@@ -12,14 +12,17 @@ from glossweave import markup
 from glossweave.markup import Placeholder
 from glossweave.memory.terms import Kind, Origin, Term
 
-_VALUE = r"""(?:"[^"]*"|'[^']*'|[“”][^“”]*[“”]|[^\s"'<>/]+)"""
-_ATTRIBUTE = re.compile(rf"(\w+)\s*=\s*({_VALUE})")
-_ATTRIBUTES = r"""((?:\s(?:=\s*"[^"\n]*"|[^<>])*?)?)"""
-_TAG = re.compile(
-    rf"<(/?)(t|note|brief|summary|term|pick|edit|keep|done|think|thinking){_ATTRIBUTES}(/?)>", re.I
-)
+# Possessive and bounded, so that no reply can make them backtrack.
+_VALUE = r"""(?:"[^"]*+"|'[^']*+'|[“”][^“”]*+[“”]|[^\s"'<>/]++)"""
+_ATTRIBUTE = re.compile(rf"\b(\w++)\s*+=\s*+({_VALUE})")
+_ATTRIBUTES = r"""((?=[\s/>])(?:[^<>=]*+=\s*+(?:"[^"\n]*+")?+){0,12}+[^<>]*+)"""
+_TAG = re.compile(rf"<(/?)(t|note|brief|summary|term|pick|edit|keep|done|think|thinking){_ATTRIBUTES}>", re.I)
+_STARTS_LINE = re.compile(r"^[ \t]*+(?=<)", re.M)
+_ENDS_LINE = re.compile(r"[ \t\r`]*+(?:\n|\Z)")
 _HOLDS_TEXT = ("t", "note", "brief", "summary")
-_PLACEHOLDER = re.compile(r"""<\s*(/?)\s*([gx]\d+|gap)(?:\s+is\s*=\s*(?:"[^"]*"|'[^']*'))?\s*/?\s*>""", re.I)
+_PLACEHOLDER = re.compile(
+    r"""<\s*+(/?)\s*+([gx]\d++|gap)(?:\s++is\s*+=\s*+(?:"[^"]*+"|'[^']*+'))?\s*+/?\s*+>""", re.I
+)
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n\x0b\x0c\x85\u2028\u2029]\s*|\t")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
@@ -92,28 +95,36 @@ class Parsed:
                 continue
 
 
-def parse(reply: str) -> Parsed:
+def parse(reply: str, prompt: str = "") -> Parsed:
     elements: list[Element] = []
-    current: Element | None = None
+    current: Element | None = None  # the one that is open
     start = 0
-    for tag in _TAG.finditer(reply):
+    for tag, starts_line in _tags(reply, prompt):
         closing, name = bool(tag[1]), tag[2].lower()
-        inside = current is not None and not current.closed
-        if closing:
-            if current and name == current.name:  # the last closing tag counts: the text may quote one
-                current.text, current.closed = reply[start : tag.start()], True
-            elif name.startswith("think") and not inside:
+        if name.startswith("think"):
+            if closing:
                 elements, current = [], None
             continue
-        if (inside and reply[tag.start() - 1] != "\n") or name.startswith("think"):
+        if current and (name == current.name if closing else starts_line):  # a new line also ends it
+            current.text, current.closed, current = reply[start : tag.start()], True, None
+        if closing or current:
             continue
-        if inside and current:  # it was left open, yet the reply went on
-            current.text, current.closed = reply[start : tag.start()], True
         attributes = {key.lower(): _unquote(value) for key, value in _ATTRIBUTE.findall(tag[3])}
-        holds_text = name in _HOLDS_TEXT and not tag[4]
+        holds_text = name in _HOLDS_TEXT and not tag[3].endswith("/")
         elements.append(Element(name, attributes, closed=not holds_text))
         current, start = elements[-1] if holds_text else None, tag.end()
     return Parsed(elements)
+
+
+def _tags(reply: str, prompt: str) -> Iterator[tuple[re.Match[str], bool]]:
+    """A model may not escape the tags that a source speaks of. Those count only at the edge of a line."""
+    spoken_of = {name.lower() for name in re.findall(r"&lt;/?(\w+)", prompt)}
+    line_starts = {margin.end() for margin in _STARTS_LINE.finditer(reply)}
+    for tag in _TAG.finditer(reply):
+        name, starts_line = tag[2].lower(), tag.start() in line_starts
+        at_edge = _ENDS_LINE.match(reply, tag.end()) if tag[1] else starts_line
+        if at_edge or name not in spoken_of:
+            yield tag, starts_line
 
 
 def prose(text: str) -> str:

@@ -4,8 +4,9 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -121,6 +122,7 @@ class Store:
             placed = [(output, job.id, position) for position, output in enumerate(outputs)]
             self._write("update documents set output = ? where job = ? and position = ?", *placed)
             self._write("delete from replies where job = ?", (job.id,))
+            self._write("delete from outlays where job = ?", (job.id,))
             self._write("update spending set settled = 1 where job = ?", (job.id,))
 
     def latest_documents(self, target: str | None = None) -> dict[tuple[str, str], tuple[str, int]]:
@@ -241,6 +243,18 @@ class Store:
         ):
             usage.record(step, Spending.model_validate_json(spent))
         return usage
+
+    # What runs have cost. A run counts against the cap until the last of its jobs is finished.
+
+    def open_outlay(self, run: str, jobs: Sequence[str]) -> float:
+        """Returns what the earlier runs of these jobs cost."""
+        self._write("insert or ignore into outlays values (?, ?, 0)", *((run, job) for job in jobs))
+        earlier = (self._select("select run, cost from outlays where job = ?", job) for job in jobs)
+        return float(sum(dict(chain(*earlier)).values()))
+
+    def save_outlay(self, run: str, cost: Callable[[], float]) -> None:
+        with self.transaction():  # asked only now, so that the last write is the latest figure
+            self._write("update outlays set cost = ? where run = ?", (cost(), run))
 
     # Output files
 

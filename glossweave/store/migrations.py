@@ -35,3 +35,11 @@ create table outputs (path text primary key, digest text not null, inputs text n
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def outlays(db: Database) -> None:
+    db.execute(
+        "create table outlays"
+        " (run text, job text references jobs on delete cascade, cost real not null, primary key (run, job))"
+    )

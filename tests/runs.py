@@ -1,0 +1,44 @@
+"""A small book to translate against a misbehaving stand-in."""
+
+from pathlib import Path
+
+from tests import documents
+from tests.standin import REPLY_FAULTS, is_translation
+from tests.standin.reply_faults import Reply
+
+MARK = "purple cask"
+
+
+def marked(count, *places):
+    """Paragraphs, of which those at `places` hold the mark that faults aim at."""
+    paragraphs = documents.paragraphs(count)
+    for place in places:
+        paragraphs[place] += f" Later the keeper opened the {MARK} behind the mill."
+    return paragraphs
+
+
+class Book:
+    def __init__(self, cli, paragraphs, *flags, to="de"):
+        self.paragraphs, self._cli = paragraphs, cli
+        self.command = ["translate", "book.txt", "--to", to, *map(str, flags)]
+        documents.write(Path("book.txt"), paragraphs)
+
+    def translate(self, *flags):
+        return self._cli(*self.command, *flags)
+
+    def output(self, to="de"):
+        return documents.read(Path(f"book.{to}.txt"))
+
+    def wrong(self, to="de"):
+        pairs = zip(self.paragraphs, self.output(to), strict=True)
+        return [place for place, pair in enumerate(pairs) if not is_translation(*pair, to)]
+
+
+def drafted(calls):
+    return [source for call in calls if call.step == "translate" for source in call.sources]
+
+
+def spoil(server, monkeypatch, change, **when):
+    """A reply fault of the test's own: `change` gets the healthy reply and the segments that are hit."""
+    monkeypatch.setitem(REPLY_FAULTS, "own", lambda text, hit: Reply(change(text, hit)))
+    return server.fail("own", **when)
