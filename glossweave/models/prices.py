@@ -1,4 +1,4 @@
-"""What a model costs: from the user, else from genai-prices."""
+"""What a model costs and how much it reads: from the user, else from genai-prices."""
 
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,13 @@ def cost(
         return (input_tokens * settings.input_price + output_tokens * settings.output_price) / 1e6
     listed = _listed(model, settings, input_tokens, output_tokens, min(cached, input_tokens))
     return float(listed.total_price) if listed else None
+
+
+def context_window(model: str, settings: Settings) -> int | None:
+    if settings.context_window:
+        return settings.context_window
+    listed = _listed(model, settings, 0, 0, 0)
+    return listed.model.context_window if listed else None
 
 
 def _listed(

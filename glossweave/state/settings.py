@@ -125,7 +125,7 @@ class Settings(Recipe):
     output_cap_field: Literal["max_completion_tokens", "max_tokens"] | None = None
     """The name of the output cap. Unset: the first for OpenAI and Azure, else the second."""
     context_window: Positive | None = None
-    """The model's context window in tokens. Unset: learnt from the server's errors."""
+    """The model's context window in tokens. Unset: from the price list, or learnt from the server."""
     concurrency: Positive = 8
     """The most requests at once. 1 gives one lane, with fully sequential memory."""
     requests_per_minute: Positive | None = None
