@@ -227,13 +227,21 @@ def test_older_i18next_plurals_are_numbered(to, keys):
         ("One pot|%count% pots", "fr", "%count% POTS|%count% POTS"),
         ("One pot|%count% pots", "ja", "%count% POTS"),
         ("no pots | one pot | {n} pots", "ja", "NO POTS | ONE POT | {n} POTS"),
+        ("{{ most }} pot|{{ most }} pots", "ru", "{{ most }} POT|{{ most }} POTS|{{ most }} POTS"),
         ("{0} None|[1,*] Some", "ru", "{0} NONE|[1,*] SOME"),
     ],
 )
 def test_plurals_between_pipes(value, to, expected):
     text = json.dumps({"it": value})
     assert all("|" not in segment.text for segment in parse("json", text, to).segments)
-    assert json.loads(translate("json", text, to))["it"] == expected
+    output = translate("json", text, to)
+    assert json.loads(output)["it"] == expected
+    assert translate("json", text, to, output, how=None) == output
+
+
+def test_gettext_has_no_plurals_between_pipes():
+    (segment,) = parse("po", catalog('msgid "file|files"\nmsgstr ""'), "ru").segments
+    assert segment.text == "file|files"
 
 
 def icu_format(nodes, values, locale, count=None):

@@ -78,15 +78,15 @@ class Finished(Mapping[tuple[str, str], Segment]):
     """The translations in a target file, by key and form.
 
     A person may have chosen other branches than we would. Looking up a form that a finished message lacks
-    gives its most general one, so that the message is kept and not translated again.
+    gives its most general one, so that the message is kept and not translated again. Such forms
+    cannot be listed: look segments up here, not in a copy.
     """
 
     def __init__(self) -> None:
-        self._listed: dict[tuple[str, str], None] = {}
         self._forms: dict[tuple[str, str], tuple[Unit, str]] = {}
         self._general: dict[str, tuple[Unit, str]] = {}
 
-    def add(self, entry: Entry, also: Collection[str] | None = None, listed: bool = True) -> None:
+    def add(self, entry: Entry, also: Collection[str] | None = None) -> None:
         """The entry's general form stands in for the forms in `also`, or for any."""
         forms = {
             name: (unit, entry.messages[slot].value)
@@ -102,7 +102,6 @@ class Finished(Mapping[tuple[str, str], Segment]):
         for name in also or ():
             self._forms.setdefault((entry.key, name), general)
         self._forms.update({(entry.key, name): found for name, found in forms.items()})
-        self._listed.update({(entry.key, name): None for name in forms if listed})
 
     def find(self, key: str, form: str) -> tuple[Unit, str] | None:
         """The form, and the whole value that it is a part of."""
@@ -114,10 +113,10 @@ class Finished(Mapping[tuple[str, str], Segment]):
         raise KeyError(key_and_form)
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
-        return iter(self._listed)
+        return iter(self._forms)
 
     def __len__(self) -> int:
-        return len(self._listed)
+        return len(self._forms)
 
 
 class Catalog(ABC):

@@ -70,7 +70,7 @@ class Json(Tree):
         is_chrome = self._has_records and all(
             node.path[1] == "message" and re.fullmatch(r"\w+", str(node.path[0])) for node in self.strings
         )
-        return replace(super().syntax, doubled="$" * is_chrome)
+        return replace(super().syntax, doubled="$", pipes=False) if is_chrome else super().syntax
 
     @cached_property
     def _writer(self) -> StringWriter:

@@ -32,8 +32,8 @@ def file_syntax(values: Sequence[str]) -> Syntax:
     if any(_TYPED_ARGUMENT.search(value) for value in values):
         return Syntax(braces="quoted")
     if not placeholders.has_arguments(values):
-        return Syntax()
-    return Syntax("wide", "plain" if any("'{" in value for value in values) else "unknown")
+        return Syntax(pipes=True)
+    return Syntax("wide", "plain" if any("'{" in value for value in values) else "unknown", pipes=True)
 
 
 def message(value: str, syntax: Syntax, target: Language, strict: bool = True) -> Message:
@@ -46,7 +46,8 @@ def message(value: str, syntax: Syntax, target: Language, strict: bool = True) -
             if strict:
                 raise
     pieces = placeholders.read(value, syntax)
-    return ("|" in value and _piped(value, pieces, syntax, target)) or _simple(value, Form(pieces, syntax))
+    piped = _piped(value, pieces, syntax, target) if syntax.pipes and "|" in value else None
+    return piped or _simple(value, Form(pieces, syntax))
 
 
 def plural_messages(
@@ -182,7 +183,8 @@ def _are_plurals(parts: Sequence[Sequence[Piece]]) -> bool:
     counted = [any(map(is_count, part)) for part in parts]
     prose = [" ".join(piece for piece in part if isinstance(piece, str)).lower() for part in parts]
     words = [re.findall(r"\w+", text) for text in prose[-2:]]
-    if all(counted[-2:]):
+    variables = {frozenset(p for p in part if isinstance(p, Token) and p.variable) for part in parts}
+    if all(counted[-2:]) or (len(variables) == 1 and all(variables) and all(words)):
         return True
     if counted[-1]:
         return bool({word[:3] for word in words[0]} & {"one", "1", "a", "an", *(w[:3] for w in words[1])})

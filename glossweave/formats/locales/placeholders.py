@@ -27,7 +27,7 @@ _VARIABLES = (
     r"\$t\((?:[^()]|\([^()]{0,200}+\)){1,300}+\)",  # i18next
     r"\{\{\{?[^{}]{1,200}+\}\}\}?|\{%[\s-][^{}]{1,200}+(?<=[^%]%)\}",  # i18next, Angular, Liquid
     r"[%$]\{[^{}\s]{1,100}+\}|%<\w+>[-+#0\d.]*[a-zA-Z]?",  # Ruby, JavaScript
-    r"%(?!(?:ll|hh)[dux])[a-zA-Z_][a-zA-Z0-9_.]{2,50}+%",  # Symfony
+    r"%(?!(?:ll|hh)[dux]|[sd]\d)[a-zA-Z_][a-zA-Z0-9_.]{2,50}+%",  # Symfony
     rf"(?<![0-9]){_PRINTF}|{_PRINTF}(?![a-z])|%(?:L?[1-9](?!\d)|[nu](?![a-zA-Z]))",  # but not "50%off"; Qt
     r"\$[a-zA-Z_][a-zA-Z0-9_]*+\$?|\$[1-9](?![.,]?\d)",  # Chrome, shell
     r"@(?:\.[a-z]+)?:(?:[a-zA-Z0-9_-]++(?:\.[a-zA-Z0-9_-]++)*+|\([\w.-]++\)|\{'[^'\n]{1,100}'\})",  # Vue
@@ -41,6 +41,7 @@ _MARKUP = (
     r"""</?[a-zA-Z0-9][\w:.-]*+(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>\x02])*+)?/?>""",
     rf"`(?:(?!'[\s;,])[^`\n\x02{JOINER}]){{1,200}}+`",  # but not from one `quotation' to the next
     rf"\[(?=[^\[\]\n]{{1,300}}+\]\([^()\s]++\))|\]\([^()\s\x02{JOINER}]++\)",  # a Markdown link
+    r"\x1b\[[\d;]*+m",  # a terminal's colour
     r"[\r\n\t][\r\n\t ]*+|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]",
 )
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
@@ -65,6 +66,7 @@ class Syntax:
     date: bool = False
     pound: bool = False  # `#` is the count
     wide: str = ""  # further signs that only a look-alike can stand for
+    pipes: bool = False  # `|` may set plural forms apart
     elements: bool = False  # it comes from XLIFF
 
     @property

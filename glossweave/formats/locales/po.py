@@ -205,7 +205,7 @@ class Po(Catalog):
         unflagged = [
             r["msgid"] for r in self.records.values() if not any("-format" in flag for flag in r.flags)
         ]
-        return messages.file_syntax(unflagged)
+        return replace(messages.file_syntax(unflagged), pipes=False)
 
     def _syntax_of(self, record: Record) -> Syntax:
         declared = [_SYNTAX_OF_FLAG.get(flag.removesuffix("-format")) for flag in record.flags]

@@ -89,24 +89,21 @@ class Tree(Catalog):
     def read_finished(self) -> Finished:
         finished, target = Finished(), self.options.target
         rare = [case.name for case in plurals.cases(target) if case.rare]
-        in_plurals: set[Node] = set()
+        # Each key is listed both as a form and by itself, since only the source says which it is.
         for family in families(self.strings, target):
-            ordered = {name: family.members[name] for name in plurals.CATEGORIES if name in family.members}
-            values = {name: node.value or "" for name, node in ordered.items()}
-            is_plural = self._is_plural(family)
-            in_plurals.update(ordered.values() if is_plural else ())
-            entry = Entry(_key(family.path), messages.finished_messages(values, self.syntax), (0, 0), 0)
-            # A person may have made a plural of what is one string in the source.
-            also = [
-                *rare * bool(values.get("other") or values.get("many")),
-                *[""] * (is_plural and family.style == "nested"),
-            ]
-            finished.add(entry, also, listed=is_plural)
+            members = family.members
+            values = {name: members[name].value or "" for name in plurals.CATEGORIES if name in members}
+            also = rare if values.get("other") or values.get("many") else []
+            if family.style == "nested" and self._is_plural(family):
+                also = [*also, ""]  # a person may have made a plural of what is one string in the source
+            finished.add(
+                Entry(_key(family.path), messages.finished_messages(values, self.syntax), (0, 0), 0), also
+            )
         shared = {family.path for family in families(self.strings) if family.style != "nested"}
         for key, node in zip(unique([self._key(node) for node in self.strings]), self.strings, strict=True):
             message = messages.message(node.value or "", self._syntax_of(node), target, strict=False)
             entry = Entry(key, {"": message}, (node.start, node.end), self._lines.at(node.start))
-            finished.add(entry, () if node.path in shared else None, listed=node not in in_plurals)
+            finished.add(entry, () if node.path in shared else None)
         return finished
 
     def write(self, translations: Mapping[str, Mapping[str, str]], existing: Self | None) -> str:
