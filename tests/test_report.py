@@ -167,6 +167,10 @@ class TestPage:
         expect(page.locator(".translation")).to_have_text("{user} fragen<br>")
         expect(page.locator(".translation .mark")).to_have_count(2)
 
+    def test_a_string_without_a_key_shows_only_its_form(self, show):
+        page = show(job([(Segment("Files", key="#1f11a811b9da259b", form="few"), "Dateien")]))
+        expect(page.locator(".key")).to_have_text("few")
+
     def test_text_stays_text(self, show):
         tagged = markup.join([MARKUP, markup.Placeholder("x1", MARKUP)])
         source = Segment(tagged, key=MARKUP, part=MARKUP, description=MARKUP, form=MARKUP, kind=MARKUP)

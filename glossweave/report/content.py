@@ -58,7 +58,7 @@ def _segment(row: Row, file: int) -> Json:
     shown: Json = {
         "line": segment.line,
         "part": segment.part,
-        "key": segment.key,
+        "key": "" if segment.key.startswith("#") else segment.key,  # a digest stands in for a missing key
         "form": segment.form,
         "kind": segment.kind,
         "description": segment.description,

@@ -64,14 +64,14 @@ function segmentRow(work, segment) {
   const place = element(
     "th.place",
     { scope: "row" },
-    element("a", { href: address({ at: index }), tabindex: -1 }, line ? `Line ${line}` : `No. ${index + 1}`),
+    element("a", { href: address({ at: index }) }, line ? `Line ${line}` : `No. ${index + 1}`),
     element(`span.stage.${stage}`, {}, stage),
     [model, part].map((detail) => detail && element("small", {}, isolated(detail))),
   );
   const source = element(
     "td.source",
     {},
-    key && element("p.key.text", {}, isolated(key), form && element("span.tag", {}, form)),
+    (key || form) && element("p.key.text", {}, isolated(key), form && element("span.tag", {}, form)),
     element("p.prose.text", written(work.files[segment.file].language), drawn(segment.source)),
     description && element("p.description.text", { dir: "auto" }, description),
   );
