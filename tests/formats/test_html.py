@@ -81,6 +81,18 @@ def test_a_link_never_ends_up_in_a_link():
     assert translated(page, "<g1>dies <g2>das</g2> da</g1>") == "<a href=a>dies </a><a href=b>das</a> da"
 
 
+@pytest.mark.parametrize(
+    "tag", ['<abbr title="{}">x</abbr>', '<img src="a" alt="{}" />', "<img alt={} src=a>"]
+)
+def test_titles_read_back_in_order_when_like_tags_change_places(tag):
+    document = parse(f"Of {tag.format('One')} and {tag.format('Two')} here")
+    swapped = document.segments[0].text.translate(str.maketrans("12", "21"))
+    output = document.render([swapped, "Eins", "Zwei"])
+    assert output.index(b"Zwei") < output.index(b"Eins")
+    read = parse(output, layout=[segment.layout for segment in document.segments])
+    assert [segment.text for segment in read.segments[1:]] == ["Eins", "Zwei"]
+
+
 def test_ruby_readings_are_kept_or_dropped_with_their_pair():
     page = "<p><ruby>漢<rt>かん</rt>字<rt>じ</rt></ruby>です</p>"
     (segment,) = parse(page).segments

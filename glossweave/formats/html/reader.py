@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from glossweave.formats.html.pieces import Piece, apart, flatten, text_of
-from glossweave.formats.html.structure import signature
 from glossweave.formats.html.tokens import SPACE, Token
 from glossweave.formats.html.tree import Node
+from glossweave.formats.html.twins import in_fixed_order, told_apart, twins_in
 from glossweave.formats.html.vocabulary import CODE_BLOCKS, KINDS, is_marker, visible_attributes
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
 from glossweave.formats.prose import Prose, escaping, unnested, without_addresses
@@ -81,8 +81,7 @@ class Reader:
                 self._read_run(part, place._replace(is_whole=False))
         elif sentence:
             self._add_sentence(prose, sentence, cut, place)
-            # In an order that stays the same when a translation moves them.
-            self._read_inside(sorted(sentence, key=lambda piece: signature(piece.node.token)), place)
+            self._read_inside(in_fixed_order(self._source, sentence), place)
         self._read_inside(pieces[last:], place)
 
     def _read_inside(self, pieces: Sequence[Piece], place: Place) -> None:
@@ -112,11 +111,12 @@ class Reader:
                 piece = piece._replace(end=min(end, _skip(_LINE_END, self._source, piece.end)))
             self._add_piece(prose, piece, is_verse)
             position = piece.end
+        twins = twins_in(in_fixed_order(self._source, pieces), prose.spans)
         kinds = [KINDS[node.token.name] for node in place.around if node.token.name in KINDS]
         if slot := prose.finish(
             start,
             end,
-            self._write_text,
+            lambda parts: self._write_text(told_apart(parts, twins)),
             cut._replace(has_empty=has_empty),
             kind=kinds[-1] if kinds else "",
             line=self._lines.at(start),

@@ -1,0 +1,47 @@
+"""Text inside a sentence's tags is read in an order that stays the same when a translation moves them.
+
+Tags that differ only in such text, like two `<abbr title>`, are told apart by spaces before their `>`.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from glossweave.formats.html.pieces import Piece
+from glossweave.formats.html.structure import Signature, signature
+from glossweave.formats.html.tokens import tokenize
+from glossweave.formats.html.vocabulary import visible_attributes
+from glossweave.formats.splice import Code, Span
+
+
+def in_fixed_order(source: str, pieces: Sequence[Piece]) -> list[Piece]:
+    def order(piece: Piece) -> tuple[Signature, int]:
+        tag = piece.node.token
+        written = source[tag.start : tag.end - 1 - tag.self_closing] if tag.attributes else ""
+        return signature(tag), len(written) - len(written.rstrip(" "))
+
+    return sorted(pieces, key=order)
+
+
+def twins_in(ordered: Sequence[Piece], spans: Mapping[str, Span]) -> list[list[str]]:
+    """The marks of each set of such tags, in the order in which they are read."""
+    marks = {start: mark for mark, (start, _) in spans.items()}
+    alike = defaultdict(list)
+    for piece in ordered:
+        tag = piece.node.token
+        if piece.kind not in ("close", "text") and visible_attributes(tag) and tag.start in marks:
+            alike[signature(tag)].append(marks[tag.start])
+    return [twins for twins in alike.values() if len(twins) > 1]
+
+
+def told_apart(parts: Sequence[str | Code], sets: Sequence[Sequence[str]]) -> list[str | Code]:
+    places = {part.mark: index for index, part in enumerate(parts) if isinstance(part, Code)}
+    written = list(parts)
+    for twins in sets:
+        moved = [places[mark] for mark in twins if mark in places]
+        for rank, index in enumerate(moved if moved != sorted(moved) else ()):
+            code = written[index]
+            if isinstance(code, Code) and (tags := tokenize(code.markup, 0, len(code.markup)))[0].name:
+                end = tags[0].end - 1 - tags[0].self_closing
+                padded = code.markup[:end].rstrip(" ") + " " * rank + code.markup[end:]
+                written[index] = code._replace(markup=padded)
+    return written
