@@ -167,9 +167,10 @@ class TestPage:
         expect(page.locator(".translation")).to_have_text("{user} fragen<br>")
         expect(page.locator(".translation .mark")).to_have_count(2)
 
-    def test_a_string_without_a_key_shows_only_its_form(self, show):
-        page = show(job([(Segment("Files", key="#1f11a811b9da259b", form="few"), "Dateien")]))
-        expect(page.locator(".key")).to_have_text("few")
+    def test_keys_are_shown_as_the_file_has_them(self, show):
+        sources = [Segment("Files", key="#1f11a811b9da259b", form="few"), Segment("Open", key="#Open it")]
+        page = show(job([(source, "Text") for source in sources]))
+        expect(page.locator(".key")).to_have_text(["few", "Open it"])
 
     def test_text_stays_text(self, show):
         tagged = markup.join([MARKUP, markup.Placeholder("x1", MARKUP)])

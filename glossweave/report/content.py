@@ -1,5 +1,6 @@
 """What the page shows, as JSON. Its script knows a segment by its index within a language."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -13,6 +14,9 @@ from glossweave.state.results import Usage
 from glossweave.store.records import Row
 
 Json = dict[str, Any]
+
+# Formats put # before a key that is itself prose, and before a digest where the file has no keys.
+_NOT_THE_KEY = re.compile(r"^#([0-9a-f]{16}$)?")
 
 
 def content(jobs: Sequence[StoredJob]) -> list[Json]:
@@ -58,7 +62,7 @@ def _segment(row: Row, file: int) -> Json:
     shown: Json = {
         "line": segment.line,
         "part": segment.part,
-        "key": "" if segment.key.startswith("#") else segment.key,  # a digest stands in for a missing key
+        "key": _NOT_THE_KEY.sub("", segment.key),
         "form": segment.form,
         "kind": segment.kind,
         "description": segment.description,
