@@ -239,6 +239,12 @@ def test_plurals_between_pipes(value, to, expected):
     assert translate("json", text, to, output, how=None) == output
 
 
+def test_words_in_angle_brackets_are_prose():
+    assert json.loads(translate("json", '["<no name>", "Hi <player>"]')) == ["<NO NAME>", "HI <player>"]
+    usage = catalog('msgid "add <file>"\nmsgstr ""', 'msgid "one<br>two"\nmsgstr ""')
+    assert [entry.msgstr for entry in polib.pofile(translate("po", usage))] == ["ADD <FILE>", "ONE<br>TWO"]
+
+
 def test_gettext_has_no_plurals_between_pipes():
     (segment,) = parse("po", catalog('msgid "file|files"\nmsgstr ""'), "ru").segments
     assert segment.text == "file|files"

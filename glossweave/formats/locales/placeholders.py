@@ -38,12 +38,13 @@ _VARIABLES = (
 _MARKUP = (
     ELEMENT,
     r"<(?P<code>code|kbd|samp)>[^<>]{0,200}+</(?P=code)>|<!--[^<>]{0,200}?-->",
-    r"""</?[a-zA-Z0-9][\w:.-]*+(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>\x02])*+)?/?>""",
     rf"`(?:(?!'[\s;,])[^`\n\x02{JOINER}]){{1,200}}+`",  # but not from one `quotation' to the next
     rf"\[(?=[^\[\]\n]{{1,300}}+\]\([^()\s]++\))|\]\([^()\s\x02{JOINER}]++\)",  # a Markdown link
     r"\x1b\[[\d;]*+m",  # a terminal's colour
     r"[\r\n\t][\r\n\t ]*+|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]",
 )
+_TAG = r"""</?[a-zA-Z0-9][\w:.-]*+(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>\x02])*+)?/?>"""
+_SURE_TAG = re.compile(r"(?i)</|/>|<[^<>=]*+=|<(?:\d+|br|hr|p|li|b|i|u|em|strong)>")
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
 _DATE_FIELD = r"%[-_0^:]?[a-zA-Z]"
 _TELLS_DATE = re.compile(r"(?<!\d)%[-_0^:]?[YyHIMBbAam](?![a-zA-Z]{2})")
@@ -67,6 +68,8 @@ class Syntax:
     pound: bool = False  # `#` is the count
     wide: str = ""  # further signs that only a look-alike can stand for
     pipes: bool = False  # `|` may set plural forms apart
+    tags: bool = True  # angle brackets are markup
+    usage: bool = False  # even one word in angle brackets may be prose, as in a command's help
     elements: bool = False  # it comes from XLIFF
 
     @property
@@ -75,9 +78,12 @@ class Syntax:
 
     def fitted(self, value: str) -> "Syntax":
         """With what the value itself shows."""
-        if not re.search(r"[%&{}\]]", value):
+        if not re.search(r"[%&{}<\]]", value):
             return self
         fitted = replace(self, html=self.html or bool(re.search(_ENTITY, value)))
+        worded = "<[^<>]*+>" if self.usage else r"<[^<> ]++ [^<>]*+>"  # such as <no name>
+        if re.search(worded, value) and not (fitted.html or _SURE_TAG.search(value)):
+            fitted = replace(fitted, tags=False)
         rest = value.replace("%%", " ")
         if not self.printf and _TELLS_DATE.search(re.sub(r"%\w{3,}%|://\S+", "", rest)):
             fitted = replace(fitted, date=True)
@@ -166,7 +172,11 @@ def _pattern(syntax: Syntax) -> re.Pattern[str]:
     variables = [_DECLARED_PRINTF] * syntax.printf + [_DATE_FIELD] * syntax.date + ["#"] * syntax.pound
     variables += [r"'\{\w+\}'"] * (syntax.braces == "quoted")
     variables += [r"\{(?:[^{}]|\{[^{}]*+\})*+\}"] * (syntax.braces == "doubled")
-    groups = {"escape": escapes, "variable": [*variables, *_VARIABLES], "markup": list(_MARKUP)}
+    groups = {
+        "escape": escapes,
+        "variable": [*variables, *_VARIABLES],
+        "markup": [*_MARKUP, *[_TAG] * syntax.tags],
+    }
     return re.compile("|".join(f"(?P<{name}>{'|'.join(group)})" for name, group in groups.items() if group))
 
 
@@ -251,7 +261,8 @@ def _cuts(text: str, codes: dict[int, int], syntax: Syntax) -> set[int]:
 @cache
 def _dangers(syntax: Syntax) -> re.Pattern[str]:
     """Placeholders, and what could begin one or change how the message is read."""
-    openings = [r"\{\{|%%|\$t\(|<[a-zA-Z/!?]", _ENTITY, _TELLS_DATE.pattern, ICU_CHOICE]
+    openings = [r"\{\{|%%|\$t\(", _ENTITY, _TELLS_DATE.pattern, ICU_CHOICE]
+    openings += ["<[a-zA-Z/!?]"] * syntax.tags
     openings += ["'['{}]"] * (syntax.apostrophes == "unknown")
     return re.compile("|".join([_pattern(syntax).pattern, *openings]))
 

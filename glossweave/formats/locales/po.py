@@ -205,7 +205,7 @@ class Po(Catalog):
         unflagged = [
             r["msgid"] for r in self.records.values() if not any("-format" in flag for flag in r.flags)
         ]
-        return replace(messages.file_syntax(unflagged), pipes=False)
+        return replace(messages.file_syntax(unflagged), pipes=False, usage=True)
 
     def _syntax_of(self, record: Record) -> Syntax:
         declared = [_SYNTAX_OF_FLAG.get(flag.removesuffix("-format")) for flag in record.flags]
@@ -213,7 +213,7 @@ class Po(Catalog):
         if not syntaxes:
             return self._syntax
         braced = max(syntaxes, key=lambda syntax: syntax.braces != "plain")
-        return replace(max(syntaxes, key=lambda syntax: syntax.printf), braces=braced.braces)
+        return replace(max(syntaxes, key=lambda syntax: syntax.printf), braces=braced.braces, usage=True)
 
     def _lines(self, start: int, end: int) -> list[str]:
         return re.split(r"\r?\n", self.source[start:end])
