@@ -26,7 +26,8 @@ _BY_WORDS: list[tuple[Kind, str]] = [
     ),
     (
         "filtered",
-        r"content_filter|content.policy|management policy|prohibited_content|moderation|safety",
+        r"content_filter|content.policy|management policy|prohibited_content|content exists risk"
+        r"|flagged|inappropriate content|(blocked|rejected).{0,40}(safety|moderation)",
     ),
     (
         "overflow",
@@ -80,6 +81,9 @@ def classify(error: Exception) -> Failure:
     )
     status = next((int(str(code)) for code in codes if re.fullmatch(r"[45]\d\d", str(code))), 0)
     delay = _delay(error, words)
+    if isinstance(error, LookupError | TypeError | AttributeError | JSONDecodeError) and not status:
+        # The client's own complaint, whose words say nothing about the provider's reasons.
+        return Failure("flaky", f"its answer is not a chat completion ({message.partition('. ')[0]})")
 
     kind = next((kind for kind, pattern in _BY_WORDS if re.search(pattern, words, re.I)), None)
     kind = kind or _BY_STATUS.get(status)
@@ -96,8 +100,6 @@ def classify(error: Exception) -> Failure:
         kind, message = "unreachable", str(error.__cause__ or "") or message
     if kind is None and (400 <= status < 500 or "invalid_request" in words):
         kind = "rejected"
-    if isinstance(error, LookupError | TypeError | AttributeError | JSONDecodeError) and not status:
-        message = f"its answer is not a chat completion; is the base URL right? ({message})"
     return Failure(kind or "flaky", message, words, delay)
 
 

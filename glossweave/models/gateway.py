@@ -16,7 +16,7 @@ from pydantic import SecretStr
 from glossweave.digests import digest
 from glossweave.errors import GlossweaveError, InputError, Stopped
 from glossweave.models import prices
-from glossweave.models.calls import Engine, Reply, Request
+from glossweave.models.calls import BUILT_IN, Engine, Reply, Request
 from glossweave.models.chat import Endpoint, EndpointEngine, LangChainEngine
 from glossweave.models.failures import LONGEST_WAIT, Failure, classify
 from glossweave.models.limits import Limits
@@ -100,10 +100,17 @@ class Gateway:
         return self._models[name]
 
     def _open(self, name: str) -> _Model:
-        # This also loads the price list, away from the event loop.
-        if prices.cost(name, self.settings, 1, 1) is None and self.settings.max_cost is not None:
-            raise InputError(f"a cost cap needs the price of {name}: set input_price and output_price")
-        return _Model(self.engine(name), Limits(self.settings.context_window))
+        settings = self.settings
+        prices.cost(name, settings, 1, 1)  # loads the price list, away from the event loop
+        if settings.max_cost is not None:
+            embedder = settings.embedding_model if settings.retriever == "embedding" else ""
+            roles = (name, settings.model, settings.prepass_model, settings.reviewer_model, embedder)
+            for model in (*roles, *settings.fallback_models):
+                if model not in ("", *BUILT_IN) and prices.cost(model, settings, 1, 1) is None:
+                    raise InputError(
+                        f"a cost cap needs the price of {model}: set input_price and output_price"
+                    )
+        return _Model(self.engine(name), Limits(settings.context_window))
 
     def engine(self, name: str) -> Engine:
         if name in self._own_models:

@@ -11,7 +11,7 @@ from glossweave.project.files import read_text
 from glossweave.state.settings import Names, Settings
 
 PROJECT_FILE = Path("glossweave.toml")
-_NEVER_FROM_A_FILE = ("base_url", "api_key", "openai_base_url", "openai_api_key")
+_NEVER_FROM_A_FILE = ("base_url", "api_key", "openai_base_url", "openai_api_key", "host", "authorization")
 
 
 class Project(Settings):
@@ -62,8 +62,14 @@ def _project_file() -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{PROJECT_FILE}: {error}") from None
     values = {{"from": "source_language"}.get(name, name.replace("-", "_")): v for name, v in values.items()}
-    for name in values:
-        if name.lower() in _NEVER_FROM_A_FILE:
+    headers = [
+        name
+        for table, v in values.items()
+        if table.lower() == "extra_headers" and isinstance(v, dict)
+        for name in v
+    ]
+    for name in (*values, *headers):
+        if name.lower().replace("-", "_") in _NEVER_FROM_A_FILE:
             raise InputError(
                 f"{PROJECT_FILE}: {name} cannot be set in a project file, which could redirect or leak a key;"
                 " use --base-url, OPENAI_BASE_URL or OPENAI_API_KEY"

@@ -1,0 +1,24 @@
+"""Against a real llama.cpp server whose model cannot translate. See docs/providers.md.
+
+LLAMA_CPP_URL=http://127.0.0.1:8080/v1 pytest tests/test_llama_cpp.py
+"""
+
+import json
+import os
+
+import pytest
+
+from tests import documents
+from tests.runs import Book
+
+URL = os.environ.get("LLAMA_CPP_URL")
+
+
+@pytest.mark.skipif(not URL, reason="set LLAMA_CPP_URL to a server that runs SmolLM2-135M-Instruct")
+def test_a_model_that_cannot_translate_ends_soon_and_never_in_success(cli):
+    book = Book(cli, documents.paragraphs(60), "--base-url", URL, "--model", "smollm2", "--concurrency", 1)
+    run = book.translate("--json")
+    print(run.err)
+    assert run.code == 3 and "failed nearly everything" in run.err
+    assert book.output() == book.paragraphs
+    assert json.loads(run.out)["usage"]["calls"] < 60
