@@ -20,7 +20,14 @@ class ParseOptions:
     target: Language
     source: Language | None = None
     encoding: str | None = None
-    front_matter_keys: Collection[str] = ("title", "description", "summary", "subtitle", "sidebar_label")
+    front_matter_keys: Collection[str] = (
+        "title",
+        "description",
+        "summary",
+        "subtitle",
+        "sidebar_label",
+        "linkTitle",
+    )
     # When reading a translation back: the `layout` of each segment that it was written from.
     layout: Sequence[str] | None = None
 
@@ -31,6 +38,7 @@ class RenderOptions:
     bilingual: bool = False
     # Locale files: the present translated file, whose header and per-entry notes are worth keeping.
     existing: bytes | None = None
+    dropped: Collection[str] = ()  # keys of `existing` that we wrote, and that the source no longer has
 
 
 class Document(Protocol):

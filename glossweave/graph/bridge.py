@@ -3,7 +3,8 @@
 import asyncio
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableLambda
@@ -29,6 +30,17 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
     except KeyboardInterrupt:
         future.cancel()
         raise
+
+
+@contextmanager
+def entered(manager: AbstractAsyncContextManager[None]) -> Iterator[None]:
+    wait_for(manager.__aenter__())
+    try:
+        yield
+    except BaseException as error:
+        wait_for(manager.__aexit__(type(error), error, error.__traceback__))
+        raise
+    wait_for(manager.__aexit__(None, None, None))
 
 
 def both_ways(name: str, node: Callable[[Any], Coroutine[Any, Any, T]]) -> RunnableLambda[Any, T]:

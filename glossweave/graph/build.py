@@ -5,14 +5,15 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Literal
 
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import Send
 
 from glossweave.errors import GlossweaveError
-from glossweave.graph.bridge import both_ways
+from glossweave.graph.bridge import both_ways, entered
+from glossweave.graph.forks import forked_lane, way_in
 from glossweave.graph.lane import build_lane
 from glossweave.job.session import Job
 from glossweave.job.texts import start_text_job
@@ -24,8 +25,6 @@ from glossweave.nodes.parse import parse
 from glossweave.nodes.prepass import prepass
 from glossweave.nodes.reconcile import reconcile
 from glossweave.state.graph import Input, JobId, Json, Lane, Output, RunOptions, State
-
-_STEPS_PER_CHUNK = 100  # far more than a chunk can take, repairs included
 
 
 def after_prepass(state: State) -> Literal["approve_terms", "chunk"]:
@@ -95,19 +94,32 @@ def _with_job(
 
 
 def _lane(workspace: Workspace) -> Runnable[Any, Json]:
+    """Written both ways, since a host's checkpointer may have only one of them."""
     lane = build_lane(workspace)
 
-    async def run(state: Lane) -> Json:
-        limit = _STEPS_PER_CHUNK * (state["last_chunk"] - state["first_chunk"] + 1)
-        async with _working_on(workspace, state["job"]) as job:
-            try:
-                with job.lanes.running():
-                    await lane.ainvoke(state, {"recursion_limit": limit})
-            except GlossweaveError as error:
-                # Raising at once would cancel the other lanes, and with them calls that are already paid for.
-                job.gateway.traffic.stop(error)
-                await job.lanes.all_idle()
-                raise
+    def run(state: Lane, config: RunnableConfig) -> Json:
+        fork = forked_lane(config)
+        with entered(_among_lanes(workspace, state["job"])):
+            lane.invoke(*way_in(state, fork, lane.get_state(fork) if fork else None))
         return {}
 
-    return both_ways("lane", run)
+    async def arun(state: Lane, config: RunnableConfig) -> Json:
+        fork = forked_lane(config)
+        async with _among_lanes(workspace, state["job"]):
+            await lane.ainvoke(*way_in(state, fork, await lane.aget_state(fork) if fork else None))
+        return {}
+
+    return RunnableLambda(run, afunc=arun, name="lane")
+
+
+@asynccontextmanager
+async def _among_lanes(workspace: Workspace, id: str) -> AsyncIterator[None]:
+    async with _working_on(workspace, id) as job:
+        try:
+            with job.lanes.running():
+                yield
+        except GlossweaveError as error:
+            # Raising at once would cancel the other lanes, and with them calls that are already paid for.
+            job.gateway.traffic.stop(error)
+            await job.lanes.all_idle()
+            raise

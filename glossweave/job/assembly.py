@@ -37,7 +37,7 @@ def assemble(
 ) -> tuple[bytes, list[Row]]:
     """The output, and the rows that had to be left out of it. `rows` are whole segments."""
     format = get_format(source.format)
-    rendering = RenderOptions(source.linked_anchors, existing=source.existing)
+    rendering = RenderOptions(source.linked_anchors, existing=source.existing, dropped=source.dropped)
     reading = reading_back(options, [segment.layout for segment in document.segments])
     texts = translations_of(rows)
 

@@ -46,7 +46,10 @@ def plan(rows: Sequence[Row], settings: Settings) -> list[list[list[int]]]:
     )
     lanes = []
     for lane in _cut(units, max(count, 1), pull=size / 3):
-        chunks = max(round(sum(unit.weight for unit in lane) / size), _CHUNKS_IN_A_LANE if count > 1 else 1)
+        chunks = max(
+            round(sum(row.tokens for unit in lane for row in unit.rows) / size),
+            _CHUNKS_IN_A_LANE if count > 1 else 1,
+        )
         cut = _cut(lane, chunks, pull=size / 5, largest=size * LARGEST)
         lanes.append([[row.number for unit in chunk for row in unit.rows] for chunk in cut])
     return lanes

@@ -4,9 +4,12 @@ from glossweave.job.context import Surroundings, readable
 from glossweave.job.retrievers import retrieve
 from glossweave.job.session import Job
 from glossweave.memory.retrieval import Pair
+from glossweave.models import prices
 from glossweave.state.graph import Context, Json, Lane
+from glossweave.tokens import count_tokens
 
 _GISTS_SHOWN = 4
+_CROWDING = 0.15
 
 
 async def recall(job: Job, state: Lane) -> Json:
@@ -40,11 +43,21 @@ def _load(job: Job, state: Lane) -> tuple[Json, str, list[Pair]]:
         return update, "", []
     around = Surroundings(job, rows, job.store.chunk(job.id, state["first_chunk"])[0])
     context = around.context()
+    _mind_the_window(job, context)
     context["summary"] = _summary(job, state)
     found = (name.source for name in job.names.find(around.text))
     names = [name for name in found if name not in job.terms and name not in job.asked_names]
     earlier = around.earlier_pairs() if job.settings.retrieval_count else []
     return update | {"context": context, "new_names": names}, around.text, earlier
+
+
+def _mind_the_window(job: Job, context: Context) -> None:
+    window = prices.context_window(job.settings.model, job.settings)
+    if window and sum(count_tokens(side) for pair in context["recent"] for side in pair) > window * _CROWDING:
+        advice = (
+            f"lower rollover_pairs or rollover_share, or set rollover_tokens to {int(window * _CROWDING)}"
+        )
+        job.warn("rollover", f"short-term memory takes over {_CROWDING:.0%} of the context window: {advice}")
 
 
 def _summary(job: Job, state: Lane) -> dict[str, str]:

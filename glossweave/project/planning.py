@@ -98,6 +98,7 @@ def make_plan(
                 format=survey.format,
                 data=survey.data,
                 existing=existing,
+                dropped=survey.dropped,
                 linked_anchors=anchors[survey.name],
                 inherited=inherited,
             )

@@ -1,6 +1,6 @@
 """Reading a translated file back: which of its text is ours, and which a person's."""
 
-from collections import defaultdict, deque
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +11,7 @@ from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.formats import get_format
 from glossweave.formats.base import ParseOptions
+from glossweave.formats.marks import carry
 from glossweave.job.inheritance import Trace, align, key_digest, outdate
 from glossweave.job.rows import reading_back
 from glossweave.markup import Placeholder
@@ -55,25 +56,37 @@ class Reading:
 
 
 def read_output(
-    data: bytes, format: str, options: ParseOptions, keys: Sequence[str], layout: Sequence[str] | None
+    data: bytes,
+    format: str,
+    options: ParseOptions,
+    sources: Sequence[Segment],
+    keys: Sequence[str],
+    layout: Sequence[str] | None,
 ) -> Reading:
     reader = get_format(format)
     if reader.read_translations:
         found = reader.read_translations(data, reading_back(options, None))
-        by_key = {key_digest(*key): segment for key, segment in found.items()}
+        # A file also answers for forms that it does not list, such as one plain string for a plural.
+        asked = [*found, *((one.key, one.form) for one in sources if (one.key, one.form) in found)]
+        by_key = {key_digest(*key): found[key] for key in asked}
         return Reading([by_key.get(key) for key in keys], by_key=by_key)
     document = reader.parse(data, reading_back(options, layout))
     return Reading(list(document.segments), [_frame_digest(piece) for piece in document.skeleton])
 
 
-def read_entry(entry: Entry, data: bytes, options: ParseOptions) -> Reading:
+def read_entry(entry: Entry, data: bytes, options: ParseOptions, sources: Sequence[Segment]) -> Reading:
     if entry.sealed:
         if seal(data) != entry.sealed:
             raise InputError("it was edited, and edits to this file cannot be kept; --force replaces it")
         return Reading([None] * len(entry.lines))
     lines = entry.lines
     reading = read_output(
-        data, entry.format, options, [one.trace.key for one in lines], [one.extras.layout for one in lines]
+        data,
+        entry.format,
+        options,
+        sources,
+        [one.trace.key for one in lines],
+        [one.extras.layout for one in lines],
     )
     if reading.frames:
         _require_aligned([line.written for line in lines], reading)
@@ -133,7 +146,7 @@ def inherit(entry: Entry, reading: Reading, segments: Sequence[Segment]) -> dict
             work.as_written = found.written if same_markup and entry.format in _KEPT_AS_WRITTEN else ""
         elif line.stage == "gap":
             work.outdated = extras.outdated
-        elif found is None:
+        elif found is None or extras.text:
             work.translation, work.stage = extras.text or None, line.stage if extras.text else "draft"
         else:
             exact = (
@@ -193,37 +206,6 @@ def _renumber(found: Segment, order: list[str]) -> str | None:
     return markup.join(part if isinstance(part, str) else Placeholder(next(marks)) for part in parts)
 
 
-def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
-    """A translation read from a file, with the source's marks. Markup that the source lacks stays as it is.
-
-    With `by_order`, the source's markup has changed, and takes the place of what no longer matches.
-    """
-    theirs = [mark for mark in markup.marks(found.text) if mark[0] != "/"]
-    free = [mark for mark in segment.codes if mark[0] != "/"]
-    same: dict[str, str] = {}
-    for likeness in (_markup_of, lambda _, mark: mark[0])[: 1 + by_order]:
-        waiting: dict[str, deque[str]] = defaultdict(deque)
-        for mark in free:
-            waiting[likeness(segment, mark)].append(mark)
-        for mark in theirs:
-            if mark not in same and (queue := waiting[likeness(found, mark)]):
-                same[mark] = queue.popleft()
-        free = [mark for queue in waiting.values() for mark in queue]
-    same |= {f"/{mark}": f"/{ours}" for mark, ours in same.items()}
-    return markup.join(
-        part
-        if isinstance(part, str)
-        else Placeholder(same[part.mark])
-        if part.mark in same
-        else markup.raw(found.codes[part.mark])
-        for part in markup.split(found.text)
-    )
-
-
-def _markup_of(segment: Segment, mark: str) -> str:
-    return f"{mark[0]}{segment.codes[mark]}\0{segment.codes.get(f'/{mark}', '')}"
-
-
 def describe(
     entry: Entry, segments: Sequence[Segment], works: Sequence[Work], data: bytes, options: ParseOptions
 ) -> Reading:
@@ -232,7 +214,7 @@ def describe(
     reading = Reading([])
     if not entry.bilingual:
         reading = read_output(
-            data, entry.format, options, [t.key for t in traces], [s.layout for s in segments]
+            data, entry.format, options, segments, [t.key for t in traces], [s.layout for s in segments]
         )
     if entry.bilingual or len(reading.segments) != len(segments):
         entry.sealed, reading = seal(data), Reading([None] * len(segments))
@@ -255,11 +237,23 @@ def describe(
             declined=sorted(set(work.declined)),
             revised=HUMAN_REVISED in work.findings,
             outdated=work.outdated if work.translation is None else "",
-            text="" if found else work.translation or "",
+            text=""
+            if (found and work.stage == "human") or _reads_as(found, work.translation)
+            else work.translation or "",
         )
         stage = "gap" if work.translation is None else work.stage
         entry.lines.append(Line(trace, codes_digest(segment), written_digest(found), frame, stage, extras))
     return reading
+
+
+def _reads_as(found: Segment | None, translation: str | None) -> bool:
+    """Whether the file gives this translation back. Where not, the lock file has to hold it."""
+    if found is None or translation is None:
+        return False
+    if found.key:  # a locale file is read by what its placeholders stand for, and may say a form its own way
+        return True
+    letters = [re.sub(r"\W", "", markup.plain(text)) for text in (found.text, translation)]
+    return letters[0] == letters[1] and len(markup.marks(found.text)) == len(markup.marks(translation))
 
 
 def edited_outside(reading: Reading, index: int) -> str:

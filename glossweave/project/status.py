@@ -136,7 +136,9 @@ def _would_change(survey: Survey, entry: Entry, anchors: list[str]) -> bool:
     works = [survey.from_output[index] for index in range(len(segments))]
     rows = [Row(index, 0, index, segment, 0, works[index]) for index, segment in enumerate(segments)]
     existing = survey.present if survey.reading and survey.reading.by_key else None
-    data = survey.document.render(translations_of(rows), RenderOptions(anchors, entry.bilingual, existing))
+    data = survey.document.render(
+        translations_of(rows), RenderOptions(anchors, entry.bilingual, existing, survey.dropped)
+    )
     now = entry.model_copy(update={"sealed": ""})
     readback.describe(now, segments, works, data, survey.options)
     return (now.sealed, now.end, [(one.trace, one.codes, one.frame) for one in now.lines]) != (

@@ -51,6 +51,8 @@ class Survey:
         merged = dict(self.from_store)
         for index, work in self.from_output.items():
             stored = merged.get(index)
+            if stored and stored.translation and work.stage == "human":  # the review page shows the change
+                work.draft = stored.draft if stored.stage == "human" else stored.translation
             if (
                 stored is None
                 or work.stage == "human"
@@ -69,6 +71,12 @@ class Survey:
             elif not unwritten or stored.translation is None or stored.stage == "human":
                 merged[index] = work
         return merged
+
+    @property
+    def dropped(self) -> list[str]:
+        """A locale file's keys that were written from the source and have left it. Others are a person's."""
+        written = (found.key for found in self.reading.segments if found) if self.reading else ()
+        return sorted(set(written) - {segment.key for segment in self.document.segments} - {""})
 
     def require_updatable(self) -> None:
         """Known before any call: the source's text has changed, and an update would undo other edits."""
@@ -99,7 +107,7 @@ class Surveyor:
         name = f"stdin-{digest(data, length=8)}" if piped else name_of(target.source, self._lock.path)
         survey = Survey(target, name, format, data, options, document)
         if get_format(format).holds_both_languages:
-            own = readback.read_output(data, format, options, [], None).by_key
+            own = readback.read_output(data, format, options, document.segments, [], None).by_key
             survey.from_output = dict(readback.kept_strings(own, document.segments))
         if target.output != STREAM:
             self._read_output(survey)
@@ -144,7 +152,7 @@ class Surveyor:
             return {}
         if entry:
             try:
-                survey.reading = readback.read_entry(entry, present, survey.options)
+                survey.reading = readback.read_entry(entry, present, survey.options, segments)
             except InputError:
                 if not self._orders.adopt:
                     raise
@@ -166,7 +174,7 @@ class Surveyor:
         if not keyed and not self._orders.adopt:
             raise InputError(not_ours)
         reading = readback.read_output(
-            present, survey.format, survey.options, [], [s.layout for s in segments]
+            present, survey.format, survey.options, segments, [], [s.layout for s in segments]
         )
         if keyed:
             keys = {key_digest(segment.key, segment.form) for segment in segments}
@@ -179,7 +187,7 @@ class Surveyor:
         return adopted
 
     def _is_untouched(self, entry: Entry, present: bytes, options: ParseOptions) -> bool:
-        reading = readback.read_entry(entry, present, replace(options, target=language(entry.language)))
+        reading = readback.read_entry(entry, present, replace(options, target=language(entry.language)), [])
         ours = reading.digests == [line.written for line in entry.lines]
         return (
             ours

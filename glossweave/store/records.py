@@ -54,6 +54,7 @@ class Source(BaseModel):
     format: str
     data: bytes
     existing: bytes | None = None  # the present target of a locale file
+    dropped: list[str] = []  # its keys that have left the source
     linked_anchors: list[str] = []
     inherited: dict[int, Work] = {}  # by segment index
 
