@@ -69,12 +69,13 @@ def _files(files: Sequence[FileOutcome]) -> Iterator[str]:
 
 
 def _segments(files: Sequence[FileOutcome]) -> str:
-    total, reused, gaps = (
-        sum(getattr(file, name) for file in files) for name in ("segments", "reused", "gaps")
+    total, reused, by_hand, gaps = (
+        sum(getattr(file, name) for file in files) for name in ("segments", "reused", "by_hand", "gaps")
     )
     parts = [
         count(total, "segment"),
         f"{reused:,} kept from before" if reused else "",
+        f"{by_hand:,} by hand" if by_hand else "",
         count(gaps, "gap") if gaps else "",
     ]
     return ", ".join(filter(None, parts))

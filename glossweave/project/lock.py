@@ -62,6 +62,10 @@ class Entry(BaseModel):
     end: str = ""  # the digest of what follows the last segment
     lines: list[Line] = []
 
+    @property
+    def frames(self) -> list[str]:
+        return [*(line.frame for line in self.lines), self.end]
+
     def dump(self) -> str:
         model = next(
             iter(Counter(line.extras.model for line in self.lines if line.extras.model).most_common(1)), ("",)

@@ -18,6 +18,7 @@ class FileOutcome(BaseModel):
     status: Status
     segments: int = 0
     reused: int = 0
+    by_hand: int = 0  # of those, people's
     gaps: int = 0
     error: str = ""
 

@@ -1,6 +1,7 @@
 """Reading a translated file back: which of its text is ours, and which a person's."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from glossweave import markup
 from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.formats import get_format
-from glossweave.formats.base import ParseOptions
+from glossweave.formats.base import Document, ParseOptions
 from glossweave.formats.marks import carry
 from glossweave.job.inheritance import Trace, align, key_digest, outdate
 from glossweave.job.rows import reading_back
@@ -71,7 +72,7 @@ def read_output(
         by_key = {key_digest(*key): found[key] for key in asked}
         return Reading([by_key.get(key) for key in keys], by_key=by_key)
     document = reader.parse(data, reading_back(options, layout))
-    return Reading(list(document.segments), [_frame_digest(piece) for piece in document.skeleton])
+    return Reading(list(document.segments), frames_of(document))
 
 
 def read_entry(entry: Entry, data: bytes, options: ParseOptions, sources: Sequence[Segment]) -> Reading:
@@ -108,7 +109,7 @@ def _require_aligned(written: list[str], reading: Reading) -> None:
     change = "added" if first.tag == "insert" else "removed or joined"
     raise InputError(
         f"{place_of(reading, first.dest_pos)}: a block was {change} here, so it no longer aligns with its"
-        " source; make the same change in the source, or undo it, or let --force replace the file"
+        " source; undo that, or make the same change in the source and --adopt the file, or --force a new one"
     )
 
 
@@ -117,12 +118,25 @@ def place_of(reading: Reading, index: int) -> str:
     return f"{segment.part}{', ' if segment.part else ''}line {segment.line}" if segment else "line 1"
 
 
-def frame_edit(entry: Entry, reading: Reading) -> int | None:
-    """The first segment before which a person changed something that is not prose."""
+def frame_edit(written: Sequence[str], reading: Reading, coming: Sequence[str]) -> int | None:
+    """The first segment before which a person changed something other than prose, unless the source did too."""
     if not reading.frames:
         return None
-    frames = zip([*(line.frame for line in entry.lines), entry.end], reading.frames, strict=True)
-    return next((index for index, (ours, now) in enumerate(frames) if ours != now), None)
+    was, now, will = (Counter(filter(None, frames)) for frames in (written, reading.frames, coming))
+    added, removed = (now - was) - (will - was), (was - now) - (was - will)
+    frames = zip(written, reading.frames, strict=True)
+    return next(
+        (
+            n
+            for n, (ours, theirs) in enumerate(frames)
+            if ours != theirs and (theirs in added or ours in removed)
+        ),
+        None,
+    )
+
+
+def frames_of(document: Document) -> list[str]:
+    return [_frame_digest(piece) for piece in document.skeleton]
 
 
 def inherit(entry: Entry, reading: Reading, segments: Sequence[Segment]) -> dict[int, Work]:

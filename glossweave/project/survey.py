@@ -82,7 +82,7 @@ class Survey:
         """Known before any call: the source's text has changed, and an update would undo other edits."""
         if not self.entry or not self.reading:
             return
-        edited = readback.frame_edit(self.entry, self.reading)
+        edited = readback.frame_edit(self.entry.frames, self.reading, readback.frames_of(self.document))
         written_from = [line.trace.text for line in self.entry.lines]
         if edited is not None and written_from != list(map(text_digest, self.document.segments)):
             raise InputError(f"{self.target.output}: {readback.edited_outside(self.reading, edited)}")
@@ -191,7 +191,7 @@ class Surveyor:
         ours = reading.digests == [line.written for line in entry.lines]
         return (
             ours
-            and readback.frame_edit(entry, reading) is None
+            and readback.frame_edit(entry.frames, reading, entry.frames) is None
             and all(line.stage != "human" for line in entry.lines)
         )
 

@@ -44,6 +44,8 @@ def find_targets(project: Project, known_outputs: Collection[Path], notes: list[
             _absolute(one.path): one for given in project.paths for one in _expand(given, project, notes)
         }.values()
     )
+    if project.source_language and language(project.source_language) in languages:
+        raise InputError(f"{language(project.source_language).name} is both the source and a target language")
     single = len(project.paths) == 1 and [one.path for one in found] == [Path(project.paths[0])]
     pattern = _pattern(project, single=single, languages=len(languages))
     if not single:
@@ -54,6 +56,9 @@ def find_targets(project: Project, known_outputs: Collection[Path], notes: list[
         Target(one.path, _output(one, pattern, to.tag, project), to) for to in languages for one in found
     ]
     _require_distinct(targets)
+    for path in (path for target in targets for path in (target.source, target.output)):
+        if re.search("[\ud800-\udfff]", str(path.absolute())):
+            raise InputError(f"{path}: its name is not valid UTF-8, which the lock file needs; rename it")
     return targets
 
 

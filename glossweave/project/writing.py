@@ -69,7 +69,11 @@ def write_outputs(
 
 def planned(survey: Survey, source: Source) -> FileOutcome:
     return FileOutcome.of(
-        survey.target, "planned", segments=len(survey.document.segments), reused=source.reused
+        survey.target,
+        "planned",
+        segments=len(survey.document.segments),
+        reused=source.reused,
+        by_hand=sum(work.stage == "human" for work in source.inherited.values()),
     )
 
 
@@ -96,20 +100,12 @@ def _to_write(survey: Survey, entry: Entry, rows: list[Row], data: bytes, *, for
     ours = readback.describe(
         entry, survey.document.segments, [row.work for row in rows], data, survey.options
     )
-    theirs, before = survey.reading, survey.entry
-    if not theirs or not theirs.frames or survey.present is None:
+    theirs = survey.reading
+    if not theirs or survey.present is None or force:
         return data
-    edited = (
-        readback.frame_edit(before, theirs)
-        if before
-        else next(
-            (n for n, pair in enumerate(zip(ours.frames, theirs.frames, strict=False)) if len(set(pair)) > 1),
-            None,
-        )
-    )
-    if edited is None or force:
+    written = survey.entry.frames if survey.entry else ours.frames
+    if (edited := readback.frame_edit(written, theirs, ours.frames)) is None:
         return data
-    frames_before = [*(line.frame for line in before.lines), before.end] if before else ours.frames
-    if ours.digests == theirs.digests and ours.frames == frames_before:
+    if (ours.digests, ours.frames) == (theirs.digests, written):
         return survey.present
     raise InputError(readback.edited_outside(theirs, edited))
