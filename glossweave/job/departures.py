@@ -45,15 +45,18 @@ def _case(job: Job, row: Row, terms: list[Term]) -> Case:
     sources, targets = split_sentences(source, job.source), split_sentences(translation, job.target)
     holding = [n for n, sentence in enumerate(sources) if any(t in terms for t in job.terms.find(sentence))]
     first, last = (holding[0], holding[-1] + 1) if holding else (0, len(sources))
-    start, end = (first, last) if len(sources) == len(targets) else _opposite(sources, targets, first, last)
-    parts = [
-        "".join(part) for part in (sources[first:last], targets[:start], targets[start:end], targets[end:])
-    ]
-    # Whatever departs in the whole must show in the part.
-    shown = job.terms.departures(parts[0], parts[2])
-    if any(one.term in terms and one not in shown for one in job.terms.departures(source, translation)):
-        parts = [source, "", translation, ""]
-    return Case(row, terms, _entries(job, source, terms), *parts)
+    found = [one for one in job.terms.departures(source, translation) if one.term in terms]
+    # Sentences may be cut differently, so only a rendering that is known to be the wrong one is trusted.
+    windows = [(first, last)] if all(one.rival for one in found) else []
+    for start, end in [*windows, _opposite(sources, targets, first, last)]:
+        parts = [
+            "".join(part)
+            for part in (sources[first:last], targets[:start], targets[start:end], targets[end:])
+        ]
+        rivals_outside = any(one.rival in parts[1] + parts[3] for one in found if one.rival)
+        if not rivals_outside and set(found) <= set(job.terms.departures(parts[0], parts[2])):
+            return Case(row, terms, _entries(job, source, terms), *parts)
+    return Case(row, terms, _entries(job, source, terms), source, "", translation, "")
 
 
 def _opposite(sources: Sequence[str], targets: Sequence[str], first: int, last: int) -> tuple[int, int]:

@@ -31,6 +31,7 @@ class TermRecord:
         self._targets = TermIndex(inflection(target))
         self._unfiled: list[Term] = []  # few jobs look a rendering up, so `_targets` is filled late
         self._rivals: dict[str, list[Term]] = defaultdict(list)
+        self._harmful: dict[tuple[str, str, int], list[Rendering]] = {}
         self._links: dict[str, set[str]] = defaultdict(set)
         self._full_names: dict[str, Term] = {}  # by each of their words
         self._renderings: dict[tuple[str, str], Rendering] = {}
@@ -114,12 +115,17 @@ class TermRecord:
         """A losing rendering that only adds to the right one, or shortens it, does no harm."""
         if term.source not in self._rivals:
             return []
-        right = self.rendering(term)
-        losers = (
-            self.rendering(term.model_copy(update={"target": rival.target}))
-            for rival in self._rivals[term.source]
-        )
-        return [loser for loser in losers if not right.forms(loser.phrase) and not _is_part(loser, right)]
+        key = term.source, term.target, len(self._rivals[term.source])
+        if key not in self._harmful:
+            right = self.rendering(term)
+            losers = (
+                self.rendering(term.model_copy(update={"target": rival.target}))
+                for rival in self._rivals[term.source]
+            )
+            self._harmful[key] = [
+                one for one in losers if not right.forms(one.phrase) and not _is_part(one, right)
+            ]
+        return self._harmful[key]
 
     def aliases(self, term: Term) -> list[Term]:
         near = self._links.get(term.source, set())

@@ -65,7 +65,7 @@ class Rendering:
         # Every form holds the start of the word, which is far cheaper to look for.
         size, bare = last - first, unaccented(self._keys[first])
         probe = bare[: 1 if len(bare) < 6 and self.kind != "person" else 2]
-        starts = [index for index, key in enumerate(text.bare_keys) if probe in key]
+        starts = text.holding(probe)
         found: list[Span] = []
         for start in starts:
             if (

@@ -78,6 +78,21 @@ class Words:
     def capitalised_ends(self) -> list[int]:
         return [end for end, word in enumerate(self.words, 1) if word[0].isupper()]
 
+    @cached_property
+    def _lined_up(self) -> str:
+        return "\n".join(self.bare_keys)
+
+    def holding(self, letters: str) -> list[int]:
+        """The indices of the words whose bare keys hold these letters."""
+        indices: list[int] = []
+        lined_up, index, position = self._lined_up, 0, 0
+        while (found := lined_up.find(letters, position)) >= 0:
+            index += lined_up.count("\n", position, found)
+            indices.append(index)
+            if (position := lined_up.find("\n", found)) < 0 or not letters:
+                break
+        return indices
+
     def text(self, start: int, end: int) -> str:
         return "".join(self._parts[2 * start + 1 : 2 * end])
 

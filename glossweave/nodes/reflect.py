@@ -68,7 +68,9 @@ def _hints(job: Job, row: Row, draft: str, context: Context) -> str:
         finding.message for finding in row.work.findings if finding.check not in (*_FOR_THE_EDITOR, "revised")
     ]
     given = {term["source"] for term in context.get("terms", [])}
-    missed = [d.term for d in job.terms.departures(row.segment.text, draft) if d.term.source in given]
+    advised = any(term.source in given and not term.enforced for term in job.terms.find(row.segment.text))
+    departures = job.terms.departures(row.segment.text, draft) if advised else []
+    missed = [term for term, _ in departures if term.source in given]
     return " ".join([*hints, *(f"Lacks the term {term.target}." for term in missed if not term.enforced)])
 
 

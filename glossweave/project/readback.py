@@ -119,7 +119,7 @@ def place_of(reading: Reading, index: int) -> str:
 
 
 def frame_edit(written: Sequence[str], reading: Reading, coming: Sequence[str]) -> int | None:
-    """The first segment before which a person changed something other than prose, unless the source did too."""
+    """The first segment before which a person changed what is not prose, unless the source did too."""
     if not reading.frames:
         return None
     was, now, will = (Counter(filter(None, frames)) for frames in (written, reading.frames, coming))

@@ -43,17 +43,19 @@ def ltcr(source, output, to="", names=None, terms=None):
     """LTCR-1, from 0 to 1: the share of each name's later mentions that are spelt as its first was.
 
     Takes whole texts with the same paragraphs, parted by blank lines. A mention that the output lacks, or
-    leaves untranslated, counts against it.
+    leaves untranslated, counts against it. A family's plural (the Bennets) must be spelt as its name is.
     """
     language = Language(to, names, terms)
     spelt = defaultdict(list)
+    everyone = {mention for original in _paragraphs(source) for mention in language.mentions(original)}
+    family = {name + ending: name for name in everyone for ending in ("s", "es")}
     for original, translated in zip(_paragraphs(source), _paragraphs(output), strict=True):
-        for mention, count in Counter(language.mentions(original)).items():
-            found = [
-                match[0]
-                for match in language.renderings(mention, language.script.space.join(translated.split()))
-            ]
-            spelt[mention] += found + [None] * (count - len(found))
+        mentions, text = language.mentions(original), language.script.space.join(translated.split())
+        for name, count in Counter(family.get(mention, mention) for mention in mentions).items():
+            forms = {name, *(mention for mention in mentions if family.get(mention) == name)}
+            places = {match.start(): match[0] for form in forms for match in language.renderings(form, text)}
+            found = [places[start] for start in sorted(places)]
+            spelt[name] += found + [None] * (count - len(found))
     later = [first is not None and other == first for first, *others in spelt.values() for other in others]
     if not later:
         raise ValueError("no name occurs twice in the source")
