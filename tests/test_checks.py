@@ -78,6 +78,7 @@ def batch_errors(translations):
     return [{f.check for f in result if f.severity == "error"} for result in results]
 
 
+PRINTF = Segment("Copied <x1/> of <x2/> files", key="copied", ordered=("x1", "x2"))
 LINKED = Segment('Press <x1 is="Ctrl+C"/> or read <g2>the <g3>long</g3> guide</g2>.')
 CUES = Segment("We left early <x1/>and came home <x2/>very late.", ordered=("x1", "x2"), limits=(20, 20, 12))
 
@@ -98,6 +99,9 @@ CUES = Segment("We left early <x1/>and came home <x2/>very late.", ordered=("x1"
         (LINKED, "<x1/> <g2>die <g3> </g3>lange Hilfe</g2>", "<g3>…</g3> has lost its words."),
         (CUES, "Wir gingen <x2/>und kamen <x1/>spät.", "Keep the cue breaks in this order: <x1/> <x2/>."),
         (CUES, "Wir gingen und kamen<x1/>, <x2/>spät.", "The cue after <x1/> has no words."),
+        (PRINTF, "<x2/> von <x1/>", "Keep the placeholders in this order: <x1/> <x2/>."),
+        (Segment("Chapter 1"), "1", "The translation has no words."),
+        (Segment(SENTENCE), "1", "The translation has no words."),
         (CUES, "<x1/>Wir gingen und kamen <x2/>spät.", "The cue before <x1/> has no words."),
     ],
 )
@@ -112,6 +116,9 @@ def test_what_would_break_the_file_is_named(segment, translation, message):
         (LINKED, "Die <g3>lange</g3> <g2>Hilfe</g2> oder <x1/>."),
         (LINKED, '<raw is="*"/>Die <g2><g3>lange</g3> Hilfe</g2> oder <x1/>.'),
         (Segment("See <g1>page <x2/></g1> now"), "Siehe jetzt <g1><x2/></g1>"),
+        (PRINTF, "<x1/>/<x2/> kopiert"),
+        (PRINTF, "<x1/> kopiert von <x2/>"),
+        (Segment("One"), "1"),
         (Segment("One file", optional=("x1",)), "<x1/> файл"),
         (Segment("<x1/> file", optional=("x1",)), "Eine Datei"),
         (Segment("Write &lt;x1/> here"), "Schreibe hier &lt;x1/>"),

@@ -1,5 +1,6 @@
 """Faults that would break the file, and the room that subtitle cues have."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -8,10 +9,15 @@ from glossweave.checks.finding import Finding, found
 from glossweave.markup import Placeholder
 from glossweave.segments import Segment
 
+_DIGITS = re.compile(r"\d+")
+_NUMBER_WORDS = 4
+
 
 def check_form(segment: Segment, translation: str) -> list[Finding]:
     """The errors that keep a translation from being written at all."""
-    if not translation.strip() or (not markup.has_words(translation) and markup.has_words(segment.text)):
+    if not translation.strip() or (
+        markup.has_words(segment.text) and not _says_something(segment, translation)
+    ):
         return [found("empty", "The translation has no words.")]
     if "<" not in translation and "<" not in segment.text:
         return []
@@ -21,7 +27,7 @@ def check_form(segment: Segment, translation: str) -> list[Finding]:
     return (
         list(_miscounted(segment, marks))
         or list(_badly_nested(marks))
-        or [*_emptied(segment.text, translation), *_cue_faults(segment, translation, marks)]
+        or [*_emptied(segment.text, translation), *_order_faults(segment, translation, marks)]
     )
 
 
@@ -32,6 +38,14 @@ def over_limits(segment: Segment, translation: str) -> Iterator[Finding]:
         if (length := len(" ".join(markup.plain(cue).split()))) > most:
             message = f"Cue {number} has {length} characters, and time for {most}: condense it."
             yield found("limit", message, sure=False)
+
+
+def _says_something(segment: Segment, translation: str) -> bool:
+    """A few words may become a number that the source does not have: "One" as "1"."""
+    if markup.has_words(translation):
+        return True
+    source, digits = markup.plain(segment.text), _DIGITS.findall(markup.plain(translation))
+    return len(source.split()) <= _NUMBER_WORDS and not set(digits) <= set(_DIGITS.findall(source))
 
 
 def _shown(marks: Iterable[str]) -> str:
@@ -104,12 +118,15 @@ def _cues(segment: Segment, tagged: str) -> list[str]:
     return [markup.join(cue) for cue in cues]
 
 
-def _cue_faults(segment: Segment, translation: str, marks: list[str]) -> Iterator[Finding]:
+def _order_faults(segment: Segment, translation: str, marks: list[str]) -> Iterator[Finding]:
     if not segment.ordered:
         return
-    breaks = [mark for mark in markup.marks(segment.text) if mark in segment.ordered]
+    breaks = [mark for mark in markup.marks(segment.text) if mark in segment.ordered and mark in marks]
     if [mark for mark in marks if mark in segment.ordered] != breaks:
-        yield found("cue", f"Keep the cue breaks in this order: {_shown(breaks)}.")
+        check, what = ("placeholder", "placeholders") if segment.key else ("cue", "cue breaks")
+        yield found(check, f"Keep the {what} in this order: {_shown(breaks)}.")
+        return
+    if segment.key:  # printf codes, which may stand anywhere
         return
     places = [f"before {_shown(breaks[:1])}", *(f"after {_shown([mark])}" for mark in breaks)]
     cues = zip(places, _cues(segment, segment.text), _cues(segment, translation), strict=False)

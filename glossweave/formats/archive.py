@@ -18,7 +18,8 @@ from urllib.parse import unquote
 
 from glossweave.errors import InputError
 from glossweave.formats.base import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, RenderOptions, Translations
-from glossweave.formats.part import Part, changes, decode_markup
+from glossweave.formats.encoding import decode
+from glossweave.formats.part import Part, changes
 from glossweave.formats.xml_events import Element, xml_tree
 from glossweave.segments import Segment
 
@@ -68,7 +69,7 @@ class Archive:
             raise InputError(f"{name}: {error}") from None
 
     def tree(self, name: str) -> Element:
-        return self.parse(name, lambda data: xml_tree(decode_markup(data).text))
+        return self.parse(name, lambda data: xml_tree(decode(data, declares=True).text))
 
     def with_members(self, replaced: Mapping[str, bytes]) -> bytes:
         """Order, dates and compression methods are the input's, so the result is always the same."""

@@ -9,11 +9,12 @@ from functools import partial
 from glossweave.errors import InputError
 from glossweave.formats.archive import Archive, ArchiveDocument
 from glossweave.formats.base import Format, ParseOptions
+from glossweave.formats.encoding import decode
 from glossweave.formats.html import fragment_slots
 from glossweave.formats.html.language_tags import direction, retagged, set_attribute
 from glossweave.formats.html.page import read_page
 from glossweave.formats.layouts import Layouts
-from glossweave.formats.part import Part, decode_markup, on_one_line
+from glossweave.formats.part import Part, on_one_line
 from glossweave.formats.prose import unescaped_offsets
 from glossweave.formats.splice import Lines, Patch
 from glossweave.formats.xml_events import Element, escape_text
@@ -125,7 +126,7 @@ def _read_metadata(reader: XmlReader, element: Element, kind: str) -> None:
         spans = {mark: (offsets[first], offsets[last]) for mark, (first, last) in slot.spans.items()}
         codes = {mark: escape_text(code) if escape else code for mark, code in slot.segment.codes.items()}
         line = reader.lines.at(offsets[slot.start])
-        segment = replace(slot.segment, codes=codes, line=line, part=reader.member)
+        segment = replace(slot.segment, codes=codes, written="", line=line, part=reader.member)
         reader.slots.append(
             replace(slot, start=offsets[slot.start], end=offsets[slot.end], segment=segment, spans=spans)
         )
@@ -148,7 +149,7 @@ def _read_styles(target: Language, data: bytes) -> Part | None:
     """Vertical lines become horizontal for a language that is not written that way."""
     if target.script in _VERTICAL_SCRIPTS or not _VERTICAL.search(data.decode("latin-1")):
         return None
-    decoded = decode_markup(data)
+    decoded = decode(data, declares=True)
     patches = [Patch(*found.span(1), "horizontal-tb") for found in _VERTICAL.finditer(decoded.text)]
     return Part(decoded, [], None, patches)
 

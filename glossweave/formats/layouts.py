@@ -1,14 +1,22 @@
 """Where a sentence lies in its markup, and a record of that, so that its translation is read back alike.
 
 A translation may begin with a placeholder, hold no letters or look like an address. Read afresh, it would
-be cut differently from its source.
+be cut differently from its source. Layouts go into the lock file, so each says only what is unusual about its
+segment, and an edit changes none but its neighbours'.
 """
 
-import json
+import zlib
+from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
-_PREFIX = "cut:"
+from glossweave import markup
+from glossweave.errors import InputError
+from glossweave.formats.splice import Slot
+
+Record = TypeVar("Record", bound=NamedTuple)
 
 # A "word", such as code, is part of a sentence. A "thing", such as an image, or an unpaired "tag" is not
 # when it stands at the edge. No sentence runs across a "break".
@@ -25,35 +33,78 @@ class Piece(Protocol):
 
 
 class Cut(NamedTuple):
+    skip: int = 0  # stretches since the last segment's; negative if read before the text at its edge
     lead: int = 0  # how many pieces before the sentence belong to the skeleton
     trail: int = 0
-    verbatim: Sequence[str] = ()  # the addresses and paths in it
+    verbatim: tuple[int, ...] = ()  # a `checksum` of each address and path in it
     has_empty: bool = False  # HTML: whether an empty element stands in it
-    formats: Sequence[int] = ()  # Word: the format of its plain text, then of each link's
+    formats: tuple[int, ...] = (0,)  # Word: the format of its plain text, then of each link's
 
 
 class Layouts:
     """Numbers the stretches of one document, with or without words, in the order they are read."""
 
     def __init__(self, written: Sequence[str] | None = None) -> None:
-        rows = (json.loads(row.removeprefix(_PREFIX)) for row in written or () if row.startswith(_PREFIX))
-        self._cuts = {number: Cut(*cut) for number, *cut in rows}
-        self._count = 0
+        self.known: dict[int, Cut] = {}
+        number = 0
+        for layout in written or ():
+            cut = load(layout, Cut())
+            number += cut.skip + 1
+            self.known[number] = cut
         self.reading_back = written is not None
+        self._count = self._last_settled = 0
 
     def next(self) -> tuple[int, Cut | None]:
         """The next stretch's number and, when reading back a segment, how its source was cut."""
         self._count += 1
-        return self._count, self._cuts.get(self._count)
+        return self._count, self.known.get(self._count)
 
-    def was_written(self, read: str) -> bool:
-        """Whether the stretch that was read with this layout is a segment of the source."""
-        return json.loads(read.removeprefix(_PREFIX))[0] in self._cuts
+    def settle(self, source: str, slots: Sequence[Slot]) -> list[Slot]:
+        """The slots of the document's next part, with what depends on their neighbours filled in."""
+        if self.reading_back and any(slot.stretch not in self.known for slot in slots):
+            # Blocks have moved, and one without words must not make up for one that is gone.
+            slots = [slot for slot in slots if markup.has_words(slot.segment.text)]
+        starts, settled = sorted(slot.start for slot in slots), []
+        for slot in slots:
+            skip, self._last_settled = slot.stretch - self._last_settled - 1, slot.stretch
+            layout = "&".join(filter(None, [dump(Cut(skip), Cut()), slot.segment.layout]))
+            # Passed back whole, a span would undo any later change to the alt text inside it.
+            holds_others = bisect_right(starts, slot.start) < bisect_right(starts, slot.end - 1)
+            written = source[slot.start : slot.end] if slot.segment.written and not holds_others else ""
+            settled.append(replace(slot, segment=replace(slot.segment, layout=layout, written=written)))
+        return settled
 
 
-def layout(number: int, cut: Cut) -> str:
-    """For `Segment.layout`."""
-    return _PREFIX + json.dumps([number, *cut], separators=(",", ":"))
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace")) % 100_000
+
+
+def dump(record: Record, usual: Record) -> str:
+    """The fields that are not the usual ones, as in `lead=1&trail=1`."""
+    if record == usual:
+        return ""
+    fields = zip(record._fields, record, usual, strict=True)
+    return urlencode({name: _spelled(value) for name, value, default in fields if value != default})
+
+
+def load(layout: str, usual: Record) -> Record:
+    try:
+        fields = parse_qsl(layout, keep_blank_values=True)
+        return usual._replace(**{name: _read(text, getattr(usual, name)) for name, text in fields})
+    except (AttributeError, ValueError):
+        raise InputError("its entry in the lock file is damaged; --force writes the file afresh") from None
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    return value if isinstance(value, str) else str(int(value))
+
+
+def _read(text: str, like: object) -> Any:
+    if isinstance(like, tuple):
+        return tuple(map(int, text.split()))
+    return text if isinstance(like, str) else int(text)
 
 
 def sentence_in(pieces: Sequence[Piece], known: Cut | None) -> tuple[int, int, Cut]:
@@ -64,7 +115,7 @@ def sentence_in(pieces: Sequence[Piece], known: Cut | None) -> tuple[int, int, C
         first, last = _without_edges([pieces[index] for index in solid])
     if first >= last:
         return 0, 0, Cut()
-    return solid[first], solid[last - 1] + 1, Cut(first, len(solid) - last)
+    return solid[first], solid[last - 1] + 1, Cut(lead=first, trail=len(solid) - last)
 
 
 def _without_edges(pieces: Sequence[Piece]) -> tuple[int, int]:

@@ -1,10 +1,18 @@
 """A translation read from a file numbers its placeholders afresh. Here they get their source's marks."""
 
+import re
 from collections import defaultdict, deque
+from collections.abc import Callable
 
 from glossweave import markup
 from glossweave.markup import Placeholder
 from glossweave.segments import Segment
+
+# Alt text and titles, which are segments of their own.
+_OWN_TEXT = re.compile(
+    r"""(?s)(?<=^!\[).*(?=\]\(|\]\[)|\s(["']).*\1\s*(?=\)$)"""
+    r"""|\s(?:alt|title|label|placeholder|aria-label)=(?:"[^"]*"|'[^']*')"""
+)
 
 
 def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
@@ -15,14 +23,18 @@ def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
     theirs = [mark for mark in markup.marks(found.text) if mark[0] != "/"]
     free = [mark for mark in segment.codes if mark[0] != "/"]
     same: dict[str, str] = {}
-    for likeness in (_markup_of, lambda _, mark: mark[0])[: 1 + by_order]:
-        waiting: dict[str, deque[str]] = defaultdict(deque)
+    likenesses: list[Callable[[Segment, str], object]] = [_markup_of]
+    likenesses += [] if segment.key else [_without_own_text]
+    likenesses += [lambda _, mark: mark[0]] if by_order else []
+    for likeness in likenesses:
+        waiting: dict[object, deque[str]] = defaultdict(deque)
         for mark in free:
             waiting[likeness(segment, mark)].append(mark)
         for mark in theirs:
             if mark not in same and (queue := waiting[likeness(found, mark)]):
                 same[mark] = queue.popleft()
-        free = [mark for queue in waiting.values() for mark in queue]
+        taken = set(same.values())
+        free = [mark for mark in free if mark not in taken]
     same |= {f"/{mark}": f"/{ours}" for mark, ours in same.items()}
     return markup.join(
         part
@@ -34,5 +46,12 @@ def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
     )
 
 
-def _markup_of(segment: Segment, mark: str) -> str:
-    return f"{mark[0]}{segment.codes[mark]}\0{segment.codes.get(f'/{mark}', '')}"
+def _markup_of(segment: Segment, mark: str) -> tuple[str, ...]:
+    return mark[0], segment.codes[mark], segment.codes.get(f"/{mark}", "")
+
+
+def _without_own_text(segment: Segment, mark: str) -> tuple[str, ...]:
+    return tuple(
+        "".join(_OWN_TEXT.sub("", code).split()) if code.startswith(("<", "![", "]")) else code
+        for code in _markup_of(segment, mark)
+    )

@@ -1,18 +1,16 @@
 """One file of markup with its slots: a web page, or a member of an archive."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from glossweave import markup
 from glossweave.formats.base import RenderOptions, Translations
-from glossweave.formats.encoding import Decoded, decode
+from glossweave.formats.encoding import Decoded
 from glossweave.formats.splice import Code, Patch, Slot, skeleton, splice
 from glossweave.formats.xml_events import declared_encoding
 from glossweave.segments import Segment
 
-_DECLARED = re.compile(rb"""<(?:\?xml\s[^<>]*?encoding|meta\s[^<>]*?charset)\s*=\s*["']?([\w.:-]+)""", re.I)
 _AS_IS = RenderOptions()
 
 
@@ -74,16 +72,6 @@ def changes(segments: Sequence[Segment], translations: Translations) -> bool:
     )
 
 
-def decode_markup(data: bytes, encoding: str | None = None) -> Decoded:
-    """Honours a declared legacy charset, unless the file has since been saved as UTF-8."""
-    declared = _DECLARED.search(data, 0, 4096)
-    if not encoding and declared and b"utf" not in declared[1].lower() and not _is_utf8(data):
-        from turbohtml.detect import detect
-
-        encoding = detect(b'<meta charset="%s">' % declared[1]).codec  # browsers' meaning of the name
-    return decode(data, encoding)
-
-
 def on_one_line(slot: Slot, source: str) -> Slot:
     """For bilingual text that has no room for markup: `source / translation`."""
     original = source[slot.start : slot.end]
@@ -91,7 +79,3 @@ def on_one_line(slot: Slot, source: str) -> Slot:
         return replace(slot, write=lambda parts: f"{original} / {slot.write(parts)}")
     value = original[1:-1] if original[0] in "'\"" else original.replace('"', "&quot;")
     return replace(slot, write=lambda parts: slot.write([Code("raw", f"{value} / "), *parts]))
-
-
-def _is_utf8(data: bytes) -> bool:
-    return len(data.decode(errors="ignore").encode()) == len(data)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 from glossweave import markup
-from glossweave.formats.layouts import Cut, Layouts, layout
+from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.splice import Code, Inline, Slot, Writer
 from glossweave.formats.verbatim import find_verbatim, set_apart
 from glossweave.formats.xml_events import escape_text
@@ -22,7 +22,7 @@ class Prose(Inline):
         self.number, self.known = layouts.next()
         self._known_verbatim = set(self.known.verbatim if self.known else ())
         self._codes: dict[str, str] = {}
-        self._verbatim: list[str] = []
+        self._verbatim: list[int] = []
 
     def text(self, prose: str) -> None:
         """Text that is decoded already."""
@@ -54,17 +54,18 @@ class Prose(Inline):
         if not (self.known or markup.has_words(text)):
             return None
         codes = {mark: self.source[slice(*span)] for mark, span in self.spans.items()} | self._codes
-        how = layout(self.number, (cut or Cut())._replace(verbatim=self._verbatim))
+        how = dump((cut or Cut())._replace(verbatim=tuple(self._verbatim)), Cut())
         writer = (lambda parts: write(set_apart(parts))) if self._verbatim else write
-        return Slot(start, end, Segment(text, codes=codes, layout=how, **details), writer, self.spans)
+        segment = Segment(text, codes=codes, layout=how, **details)
+        return Slot(start, end, segment, writer, self.spans, self.number)
 
     def _add_text(self, prose: str) -> Iterator[tuple[int, int, str]]:
         """Yields where each address or path lies in it, with its mark."""
         position = 0
         for start, end, shows in find_verbatim(prose):
-            if not self.known or prose[start:end] in self._known_verbatim:
+            if not self.known or checksum(prose[start:end]) in self._known_verbatim:
                 self.parts.append(_SPACES.sub(" ", prose[position:start]))
-                self._verbatim.append(prose[start:end])
+                self._verbatim.append(checksum(prose[start:end]))
                 yield start, end, self.standalone(0, 0, shows)
                 position = end
         self.parts.append(_SPACES.sub(" ", prose[position:]))
@@ -85,15 +86,6 @@ def unescaped_offsets(source: str, start: int, end: int) -> list[int]:
         offsets += range(start, start + len(piece)) if resolved == piece else [start] * len(resolved)
         start += len(piece)
     return [*offsets, end]
-
-
-def without_addresses(code: str) -> str:
-    """What a placeholder may show of the text that it stands for."""
-    code, pieces, position = code[:500], [], 0
-    for start, end, shows in find_verbatim(code):
-        pieces += [code[position:start], shows]
-        position = end
-    return "".join(pieces) + code[position:]
 
 
 def unnested(parts: Sequence[str | Code], outer: Container[str], inner: Container[str]) -> list[str | Code]:

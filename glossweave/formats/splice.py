@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from glossweave import markup
 from glossweave.formats.base import Translations
@@ -12,6 +12,8 @@ from glossweave.markup import Placeholder
 from glossweave.segments import Segment
 
 Span = tuple[int, int]
+
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Code(NamedTuple):
@@ -34,6 +36,7 @@ class Slot:
     segment: Segment
     write: Writer
     spans: Mapping[str, Span] = field(default_factory=dict)  # where the markup of each mark lies
+    stretch: int = 0  # its number in `Layouts`
 
 
 class Patch(NamedTuple):
@@ -68,14 +71,6 @@ class Inline:
     def close(self, start: int, end: int) -> str:
         return self._add(f"/{self._open.pop()}", (start, end))
 
-    def slot(self, start: int, end: int, write: Writer, **details: Any) -> Slot | None:
-        """None if there is nothing to translate. `details` are fields of `Segment`."""
-        text = markup.join(self.parts)
-        if not markup.has_words(text):
-            return None
-        codes = {mark: self.source[slice(*span)] for mark, span in self.spans.items()}
-        return Slot(start, end, Segment(text, codes=codes, written=self.source[start:end], **details), write, self.spans)
-
     def _next(self, letter: str) -> str:
         self._count += 1
         return f"{letter}{self._count}"
@@ -96,6 +91,16 @@ def restore(translation: str, code_of: Callable[[str], str]) -> list[str | Code]
     ]
 
 
+def as_written(parts: Sequence[str | Code]) -> str | None:
+    """The span that a person wrote, if the translation is a `Segment.written` that was passed back."""
+    only = parts[0] if len(parts) == 1 else ""
+    return only.markup if isinstance(only, Code) and only.mark == "raw" else None
+
+
+def newline_of(source: str) -> str:
+    return found[0] if (found := LINE_END.search(source)) else "\n"
+
+
 def splice(
     source: str, slots: Sequence[Slot], translations: Translations, patches: Iterable[Patch] = ()
 ) -> str:
@@ -110,7 +115,7 @@ def splice(
     ]
     # An insertion comes before the slot that starts at the same place, and a slot before what it holds.
     edits.sort(key=lambda edit: (edit[0], edit[0] < edit[1], -edit[1]))
-    starts = [edit[0] for edit in edits]
+    starts, newline = [edit[0] for edit in edits], newline_of(source)
 
     def written(index: int) -> str:
         _, _, slot, text = edits[index]
@@ -123,7 +128,8 @@ def splice(
             start, end = slot.spans[mark]
             return rewritten(start, end, max(index + 1, bisect_left(starts, start)), bisect_left(starts, end))
 
-        return slot.write(restore(text, code_of))
+        # Only a person's own markup has line ends, and git may have changed them.
+        return slot.write(restore(LINE_END.sub(newline, text), code_of))
 
     def rewritten(position: int, end: int, first: int, last: int) -> str:
         pieces = []

@@ -72,3 +72,12 @@ def set_apart(parts: Sequence[str | Code]) -> list[str | Code]:
 def _is_found(before: str, text: str, after: str) -> bool:
     span = len(before), len(before) + len(text)
     return any(found[:2] == span for found in find_verbatim(before + text + after))
+
+
+def without_addresses(code: str) -> str:
+    """What a placeholder may show of the text that it stands for."""
+    code, pieces, position = code[:500], [], 0
+    for start, end, shows in find_verbatim(code):
+        pieces += [code[position:start], shows]
+        position = end
+    return "".join(pieces) + code[position:]

@@ -28,6 +28,7 @@ _AT_SPACE = rf"(?<=\S)(?!{_between_wide(' ++')}){_AT_ANY_SPACE}"
 _IN_WIDE_TEXT = rf"{_between_wide('')}(?<!{_NEVER_LAST})(?!{_NEVER_FIRST})"
 _SPACES = regex.compile(_AT_ANY_SPACE)
 _BREAKS = regex.compile(f"{_AT_SPACE}|{_IN_WIDE_TEXT}")
+_LINE_START = regex.compile(r"(?:\r\n?|\n)[ \t>]*")
 ALL_BREAKS = regex.compile(f"{_AT_ANY_SPACE}|{_IN_WIDE_TEXT}")  # for lines that are never joined again
 
 
@@ -46,6 +47,16 @@ def display_width(text: str) -> int:
 def joint(line: str, following: str) -> str:
     """What the line end between two wrapped lines stands for: a space, or nothing in Chinese and Japanese."""
     return "" if _UNSPACED_JOINT.match(line[-1:] + following[:1], 1) else " "
+
+
+def with_line_starts(written: str, between: str, *, always: bool = False) -> str:
+    """A person's lines, joined by `between` wherever their own joint no longer fits the block."""
+
+    def fitted(own: regex.Match[str]) -> str:
+        fits = own[0].count(">") == between.count(">") and between.strip(" ") and not always
+        return own[0] if fits else between
+
+    return _LINE_START.sub(fitted, written)
 
 
 def words(parts: Sequence[str | Code], breaks: regex.Pattern[str] = _BREAKS) -> list[Word]:

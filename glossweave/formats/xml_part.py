@@ -1,9 +1,10 @@
 """An XML member of an archive in which chosen elements and attributes hold plain text."""
 
+from glossweave.formats.encoding import decode
 from glossweave.formats.html.reader import Reader
 from glossweave.formats.html.tokens import Token, read_tag
 from glossweave.formats.layouts import Layouts
-from glossweave.formats.part import Part, decode_markup
+from glossweave.formats.part import Part
 from glossweave.formats.prose import Prose, escaping
 from glossweave.formats.splice import Lines, Patch
 from glossweave.formats.xml_events import Element, escape_text, xml_tree
@@ -11,7 +12,7 @@ from glossweave.formats.xml_events import Element, escape_text, xml_tree
 
 class XmlReader:
     def __init__(self, data: bytes, member: str, layouts: Layouts) -> None:
-        self.decoded = decode_markup(data)
+        self.decoded = decode(data, declares=True)
         self.source = self.decoded.text
         self.root = xml_tree(self.source)
         self.lines = Lines(self.source)
@@ -46,4 +47,4 @@ class XmlReader:
     def part(self, structure: object = None) -> Part:
         if structure is None:
             structure = [(element.name, len(element.elements)) for element in self.root.walk()]
-        return Part(self.decoded, self.slots, structure, self.patches)
+        return Part(self.decoded, self.layouts.settle(self.source, self.slots), structure, self.patches)

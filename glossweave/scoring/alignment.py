@@ -1,10 +1,10 @@
 """Pairs the segments of a source file with those of its translation."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from glossweave import markup
@@ -12,6 +12,7 @@ from glossweave.checks import detect_language
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions
 from glossweave.formats.encoding import decode
+from glossweave.formats.marks import carry
 from glossweave.languages import Language, language
 from glossweave.markup import Placeholder
 from glossweave.memory.labels import labelled
@@ -38,7 +39,9 @@ def read_segments(path: Path, format_: Format, options: ParseOptions) -> Sequenc
 def language_of_translation(path: Path, format_: Format) -> Language:
     options = ParseOptions(language("en"))  # any will do to read the prose: it only decides plural forms
     with _reading(path) as data:
-        declared = _DECLARED.search(decode(data).text) if format_.holds_both_languages else None
+        declared = (
+            _DECLARED.search(decode(data, declares=True).text) if format_.holds_both_languages else None
+        )
         found = labelled(declared[1]) if declared else None
         if not found:
             read = format_.read_translations
@@ -107,30 +110,11 @@ def _where_they_part(sources: Sequence[Segment], found: Sequence[Segment]) -> st
 
 
 def _renumbered(source: Segment, translation: Segment) -> str:
-    """A placeholder takes the mark of one with the same markup or, failing that, of the same type."""
-    if "<" not in translation.text:
-        return translation.text
-    free = [mark for mark in dict.fromkeys([*markup.marks(source.text), *source.optional]) if mark[0] != "/"]
-    waiting = [mark for mark in markup.marks(translation.text) if mark[0] in "gx"]
-    marks: dict[str, str] = {}
-    # Markup that holds translated text, such as a link's title, differs; a variable that differs is broken.
-    for exact in (True, False) if not source.key else (True,):
-        alike: dict[tuple[str, ...], deque[str]] = defaultdict(deque)
-        for mark in free:
-            alike[_likeness(source, mark, exact)].append(mark)
-        for mark in waiting:
-            if mark not in marks and (queue := alike[_likeness(translation, mark, exact)]):
-                marks[mark] = queue.popleft()
-        free = [mark for queue in alike.values() for mark in queue]
-    unknown = (mark for mark in waiting if mark not in marks)
-    marks |= {mark: f"{mark[0]}{number}" for number, mark in enumerate(unknown, len(source.codes) + 1)}
-    marks |= {f"/{mark}": f"/{marks[mark]}" for mark in waiting}
-    parts = markup.split(translation.text)
+    """Markup that the source lacks gets new marks, so that the checks see it."""
+    # A link may lead to a translated page; a variable that differs is broken.
+    carried = carry(translation, source, by_order=not source.key)
+    unknown = count(len(source.codes) + 1)
     return markup.join(
-        part if isinstance(part, str) else Placeholder(marks.get(part.mark, part.mark)) for part in parts
+        Placeholder(f"x{next(unknown)}") if isinstance(part, Placeholder) and part.mark == "raw" else part
+        for part in markup.split(carried)
     )
-
-
-def _likeness(segment: Segment, mark: str, exact: bool) -> tuple[str, ...]:
-    ends = [segment.codes.get(end, "") for end in (mark, f"/{mark}")]
-    return (mark[0], *("".join(end.split()) if exact else end[:1] for end in ends))

@@ -116,7 +116,11 @@ def assert_reads_back(name, translations, target="de"):
     assert document.render(list(map(renumbered, read, translations))) == output
 
 
-def scrambled(segment, vocabulary, rng):
+def is_link(segment, mark):
+    return bool(re.match(r"\[|<a[\s>]|<\w+:\S*>|<\S+@", segment.codes[mark]))
+
+
+def scrambled(segment, vocabulary, rng, may_nest_links=True):
     """Any translation that the core would accept: other prose, and the same marks in a new nesting."""
 
     def prose():
@@ -130,6 +134,10 @@ def scrambled(segment, vocabulary, rng):
     marks = [next(in_order) if mark in segment.ordered else mark for mark in marks]
     parts, opened = [], []
     for mark in marks:
+        while (
+            not may_nest_links and is_link(segment, mark) and any(is_link(segment, each) for each in opened)
+        ):
+            parts += [prose(), Placeholder(f"/{opened.pop()}")]
         if parts or mark in segment.ordered or rng.random() < 0.7:
             parts.append(prose() + rng.choice([" ", " ", ""]))
         parts += [Placeholder(mark), " " * (mark[0] == "x" and rng.random() < 0.7)]
@@ -143,11 +151,17 @@ def scrambled(segment, vocabulary, rng):
     return markup.join(parts).strip()
 
 
-def scrambles(name, vocabulary):
+def scrambles(name, vocabulary, may_nest_links=True):
     for seed in range(ROUNDS):
         rng = random.Random(f"{name} {seed}")
         target = ("de", "ja", "ar")[seed % 3]
-        yield target, [scrambled(segment, vocabulary, rng) for segment in parsed(name, target).segments]
+        yield (
+            target,
+            [
+                scrambled(segment, vocabulary, rng, may_nest_links)
+                for segment in parsed(name, target).segments
+            ],
+        )
 
 
 def test_every_format_has_a_sample():
@@ -200,6 +214,23 @@ def test_gaps_keep_the_structure(name):
     assert parse_translation(name, document.render(every_other)).structure == document.structure
 
 
+@every_sample
+def test_a_span_that_is_passed_back_keeps_its_bytes(name):
+    document = parsed(name)
+    if FORMAT_OF[name] in ("text", "markdown", "mdx", "html"):
+        for _, translations in list(scrambles(name, WORDS + SYNTAX))[::3]:
+            output = document.render(translations)
+            spans = [segment.written for segment in parse_translation(name, output).segments]
+            passed = [
+                str(markup.raw(span)) if span else text
+                for span, text in zip(spans, translations, strict=True)
+            ]
+            assert any(spans) or not spans
+            assert document.render(passed) == output
+    elif FORMAT_OF[name] not in ("notebook", "epub"):
+        assert not any(segment.written for segment in document.segments)
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_cases_keep_their_syntax_and_translate_their_prose(name):
     document, expected = parsed(name), EXPECTED[name]
@@ -223,7 +254,10 @@ def test_special_characters_and_moved_placeholders_stay_text(name):
 
 @every_sample
 def test_special_characters_and_moved_placeholders_read_back(name):
-    for target, translations in scrambles(name, WORDS + [f" {token} " for token in SYNTAX]):
+    # No link can stand in a link. The writer ends the outer one early, which reads back differently.
+    for target, translations in scrambles(
+        name, WORDS + [f" {token} " for token in SYNTAX], may_nest_links=False
+    ):
         assert_reads_back(name, [re.sub("  +", " ", text) for text in translations], target)
 
 

@@ -8,6 +8,7 @@ from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.html import HTML, attribute_slots, fragment_slots
+from glossweave.formats.layouts import Layouts
 from glossweave.formats.splice import Lines, splice
 from glossweave.languages import language
 from glossweave.models.pseudo import pseudo_translate
@@ -178,7 +179,7 @@ def test_refusals_name_the_line(page, message):
 def test_a_fragment_may_be_unbalanced_and_the_caller_may_escape():
     source = "before\n</div><details><summary>More</summary>\nafter"
     slots = fragment_slots(
-        source, 7, source.index("after"), Lines(source), lambda text: text.replace("{", "&#123;")
+        source, 7, source.index("after"), Lines(source), lambda text: text.replace("{", "&#123;"), Layouts()
     )
     assert [slot.segment.line for slot in slots] == [2]
     assert splice(source, slots, ["{&lt;"]) == source.replace("More", "&#123;&lt;")
@@ -186,5 +187,5 @@ def test_a_fragment_may_be_unbalanced_and_the_caller_may_escape():
 
 def test_one_tag_gives_its_visible_attributes():
     source = 'x <img src="a" alt="Leaf" title="Green"> y'
-    slots = attribute_slots(source, 2, len(source) - 2, Lines(source))
+    slots = attribute_slots(source, 2, len(source) - 2, Lines(source), str, Layouts())
     assert [slot.segment.text for slot in slots] == ["Leaf", "Green"]

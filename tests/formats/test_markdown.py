@@ -26,6 +26,11 @@ def parse(source, chosen=MARKDOWN, options=OPTIONS):
     return chosen.parse(source.encode(), options)
 
 
+def test_a_link_that_a_translation_puts_in_a_link_ends_the_outer_one():
+    output = parse("See [one](a) and [two](b).").render(["Sieh <g1>eins <g2>zwei</g2> hier</g1>."])
+    assert output == b"Sieh [eins ](a)[zwei](b) hier."
+
+
 def texts(source, chosen=MARKDOWN):
     return [markup.bare(segment.text) for segment in parse(source, chosen).segments]
 

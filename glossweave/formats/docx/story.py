@@ -13,8 +13,9 @@ from glossweave.formats.docx.properties import Proofing, child, prefix, value
 from glossweave.formats.docx.runs import RunWriter
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
 from glossweave.formats.part import Part
-from glossweave.formats.prose import Prose, without_addresses
+from glossweave.formats.prose import Prose
 from glossweave.formats.splice import Slot
+from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.xml_events import Element
 from glossweave.formats.xml_part import XmlReader
 from glossweave.languages import Language
@@ -74,7 +75,7 @@ class Story(XmlReader):
         copies, self.slots[first:] = self.slots[first:], []
         for slot in copies:
             if self.layouts.reading_back:
-                self.slots += [slot] * self.layouts.was_written(slot.segment.layout)
+                self.slots += [slot] * (slot.stretch in self.layouts.known)
             elif slot.segment.text in self._latest:
                 self._echoes.append((slot, self._latest[slot.segment.text]))
             else:
@@ -137,7 +138,7 @@ class Story(XmlReader):
             start,
             end,
             RunWriter(self.source, self._proofing, sentence, pieces, usual, strays),
-            cut._replace(formats=[piece.format for piece in usual.values()]),
+            cut._replace(formats=tuple(piece.format for piece in usual.values())),
             kind=kind,
             line=self.lines.at(start),
             part=self.member,

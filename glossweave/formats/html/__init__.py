@@ -3,8 +3,7 @@
 from glossweave.formats.base import Format
 from glossweave.formats.html.fragments import attribute_slots, fragment_slots, fragment_structure, opens_prose
 from glossweave.formats.html.page import read_page
-from glossweave.formats.layouts import Layouts
 
-__all__ = ["HTML", "Layouts", "attribute_slots", "fragment_slots", "fragment_structure", "opens_prose"]
+__all__ = ["HTML", "attribute_slots", "fragment_slots", "fragment_structure", "opens_prose"]
 
 HTML = Format(read_page, bilingual=True)

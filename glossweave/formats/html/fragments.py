@@ -1,7 +1,6 @@
 """HTML inside another format, such as Markdown.
 
-`escape` is applied to a translation's prose after HTML's own escaping. To read translations back, give every
-call for one document the same `Layouts(options.layout)`.
+`escape` is applied to a translation's prose after HTML's own escaping. `layouts` are those of the document.
 """
 
 from collections.abc import Callable
@@ -16,29 +15,19 @@ from glossweave.formats.splice import Lines, Slot
 
 
 def fragment_slots(
-    source: str,
-    start: int,
-    end: int,
-    lines: Lines,
-    escape: Callable[[str], str] = str,
-    layouts: Layouts | None = None,
+    source: str, start: int, end: int, lines: Lines, escape: Callable[[str], str], layouts: Layouts
 ) -> list[Slot]:
     """The text and visible attributes of a stretch of HTML, whose tags need not balance."""
-    reader = Reader(source, lines, layouts or Layouts(), escape)
+    reader = Reader(source, lines, layouts, escape)
     reader.read(build_tree(tokenize(source, start, end), lines))
     return reader.slots
 
 
 def attribute_slots(
-    source: str,
-    start: int,
-    end: int,
-    lines: Lines,
-    escape: Callable[[str], str] = str,
-    layouts: Layouts | None = None,
+    source: str, start: int, end: int, lines: Lines, escape: Callable[[str], str], layouts: Layouts
 ) -> list[Slot]:
     """The visible attributes of the one tag in this span."""
-    reader, tag = Reader(source, lines, layouts or Layouts(), escape), read_tag(source, start, end)
+    reader, tag = Reader(source, lines, layouts, escape), read_tag(source, start, end)
     for name in visible_attributes(tag) if wish(tag) is not False else ():
         reader.read_attribute(tag, name)
     return reader.slots

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from glossweave.formats.base import ParseOptions
+from glossweave.formats.encoding import decode
 from glossweave.formats.html.bilingual import bilingual_slots
 from glossweave.formats.html.language_tags import language_patches
 from glossweave.formats.html.reader import Reader
@@ -11,7 +12,7 @@ from glossweave.formats.html.structure import names_charset, structure
 from glossweave.formats.html.tokens import Token, tokenize
 from glossweave.formats.html.tree import build_tree
 from glossweave.formats.layouts import Layouts
-from glossweave.formats.part import Part, decode_markup
+from glossweave.formats.part import Part
 from glossweave.formats.splice import Lines, Patch, Span
 from glossweave.formats.xml_events import entity_declaration
 
@@ -22,7 +23,7 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 def read_page(data: bytes, options: ParseOptions, layouts: Layouts | None = None, member: str = "") -> Part:
     """`member` is its name in a book."""
-    decoded = decode_markup(data, options.encoding)
+    decoded = decode(data, options.encoding, declares=True)
     source, lines = decoded.text, Lines(decoded.text)
     only_xml = bool(member or _XML_DECLARATION.match(source))
     xml = only_xml or bool(_XHTML.search(source))
@@ -31,9 +32,11 @@ def read_page(data: bytes, options: ParseOptions, layouts: Layouts | None = None
     if (declared := source.find("<!ENTITY", 0, prolog_end)) >= 0:
         raise entity_declaration(lines.at(declared))
     root = build_tree(tokens, lines, xml)
-    reader = Reader(source, lines, layouts or Layouts(options.layout), part=member)
+    layouts = layouts or Layouts(options.layout)
+    reader = Reader(source, lines, layouts, part=member)
     reader.read(root)
-    slots, places, charsets = reader.slots, reader.places, list(_charsets(source, tokens))
+    slots, places = layouts.settle(source, reader.slots), reader.places
+    charsets = list(_charsets(source, tokens))
     return Part(
         decoded,
         slots,

@@ -11,8 +11,9 @@ from glossweave.formats.html.tree import Node
 from glossweave.formats.html.twins import in_fixed_order, told_apart, twins_in
 from glossweave.formats.html.vocabulary import CODE_BLOCKS, KINDS, is_marker, visible_attributes
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
-from glossweave.formats.prose import Prose, escaping, unnested, without_addresses
+from glossweave.formats.prose import Prose, escaping, unnested
 from glossweave.formats.splice import Code, Lines, Slot, Writer
+from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.xml_events import escape_text, escape_value
 
 _LINE_END = re.compile(r"(?:[ \t]*+[\r\n][ \t\r\n]*+)?")

@@ -4,7 +4,7 @@ Tags that differ only in such text, like two `<abbr title>`, are told apart by s
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from glossweave.formats.html.pieces import Piece
 from glossweave.formats.html.structure import Signature, signature
@@ -17,7 +17,7 @@ def in_fixed_order(source: str, pieces: Sequence[Piece]) -> list[Piece]:
     def order(piece: Piece) -> tuple[Signature, int]:
         tag = piece.node.token
         written = source[tag.start : tag.end - 1 - tag.self_closing] if tag.attributes else ""
-        return signature(tag), len(written) - len(written.rstrip(" "))
+        return signature(tag), padding(written)
 
     return sorted(pieces, key=order)
 
@@ -33,15 +33,27 @@ def twins_in(ordered: Sequence[Piece], spans: Mapping[str, Span]) -> list[list[s
     return [twins for twins in alike.values() if len(twins) > 1]
 
 
-def told_apart(parts: Sequence[str | Code], sets: Sequence[Sequence[str]]) -> list[str | Code]:
+def padding(code: str) -> int:
+    return len(code) - len(code.rstrip(" "))
+
+
+def _end_of_attributes(code: str) -> int:
+    tag = tokenize(code, 0, len(code))[0]
+    return tag.end - 1 - tag.self_closing if tag.name else 0
+
+
+def told_apart(
+    parts: Sequence[str | Code],
+    sets: Sequence[Sequence[str]],
+    padded_at: Callable[[str], int] = _end_of_attributes,
+) -> list[str | Code]:
     places = {part.mark: index for index, part in enumerate(parts) if isinstance(part, Code)}
     written = list(parts)
     for twins in sets:
         moved = [places[mark] for mark in twins if mark in places]
         for rank, index in enumerate(moved if moved != sorted(moved) else ()):
             code = written[index]
-            if isinstance(code, Code) and (tags := tokenize(code.markup, 0, len(code.markup)))[0].name:
-                end = tags[0].end - 1 - tags[0].self_closing
+            if isinstance(code, Code) and (end := padded_at(code.markup)):
                 padded = code.markup[:end].rstrip(" ") + " " * rank + code.markup[end:]
                 written[index] = code._replace(markup=padded)
     return written

@@ -1,11 +1,9 @@
 """An entry is what a locale file holds under one key. This is the part that all locale formats share."""
 
-import codecs
-import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Self
@@ -19,11 +17,13 @@ from glossweave.formats.encoding import decode
 from glossweave.formats.locales.forms import Marks, Unit
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.splice import Patch, Span, splice
-from glossweave.formats.verbatim import find_verbatim
+from glossweave.formats.verbatim import without_addresses
 from glossweave.languages import Language, language
 from glossweave.segments import Segment
 
 LONGEST_DESCRIPTION = 400
+
+ByKey = Mapping[str, Mapping[str, str]]  # translations by key and form
 
 
 class Entry:
@@ -124,10 +124,10 @@ class Catalog(ABC):
 
     links: Collection[tuple[str, str]] = ()
     entries: Sequence[Entry] = ()
-    charset: re.Pattern[bytes] | None = None  # finds the name of the encoding that a file declares
+    declares_charset = False
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
-        self.decoded = decode(data, options.encoding or self._legacy_charset(data))
+        self.decoded = decode(data, options.encoding, declares=self.declares_charset)
         self.source, self.options = self.decoded.text, options
         self.newline = "\r\n" if "\r\n" in self.source else "\n"
 
@@ -140,8 +140,8 @@ class Catalog(ABC):
         """What is translated, if this is the target."""
 
     @abstractmethod
-    def write(self, translations: Mapping[str, Mapping[str, str]], existing: Self | None) -> str:
-        """The text of the target file. `translations` are by key and form."""
+    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
+        """The text of the target file. See `RenderOptions` for `dropped`."""
 
     @property
     @abstractmethod
@@ -181,16 +181,7 @@ class Catalog(ABC):
         existing = (
             type(self)(options.existing, replace(self.options, encoding=None)) if options.existing else None
         )
-        return self.decoded.encode(self.write(whole, existing))
-
-    def _legacy_charset(self, data: bytes) -> str | None:
-        """The declared one, unless the file has since been saved as UTF-8."""
-        declared = self.charset.search(data) if self.charset else None
-        if declared and data.decode(errors="ignore").encode() != data:
-            with suppress(LookupError):
-                name = codecs.lookup(declared[1].decode()).name
-                return None if name.startswith(("utf", "ascii")) else name
-        return None
+        return self.decoded.encode(self.write(whole, existing, set(options.dropped)))
 
 
 def patched(source: str, patches: Sequence[Patch]) -> str:
@@ -233,7 +224,4 @@ def at_line(line: int) -> Iterator[None]:
 
 
 def _without_addresses(description: str) -> str:
-    text = " ".join(description[: LONGEST_DESCRIPTION * 4].split())
-    for start, end, shows in reversed(list(find_verbatim(text))):
-        text = text[:start] + shows + text[end:]
-    return text[:LONGEST_DESCRIPTION]
+    return without_addresses(" ".join(description.split()))[:LONGEST_DESCRIPTION]

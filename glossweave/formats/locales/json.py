@@ -1,7 +1,7 @@
 """JSON locale files: plain or nested, i18next, Chrome's messages.json, FormatJS and Flutter's ARB."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -44,6 +44,10 @@ class Json(Tree):
             return None
         named = self.tree.at.get((node.path[0], "id"))
         return (named.value,) if named and named.value else node.path[:1]
+
+    def belongings(self, node: Node) -> Sequence[Path]:
+        notes = [(f"@{node.path[0]}",)] if self._is_arb else []
+        return [node.path, *([node.path[:1]] if self._has_records else notes)]
 
     def description(self, node: Node) -> str:
         if not (self._has_records or (self._is_arb and node.path)):

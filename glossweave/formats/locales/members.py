@@ -65,25 +65,28 @@ class Members:
             for node in siblings:
                 if mine := self.at.get(node.path):
                     previous = mine
-                    emptied = mine.style == node.style == "{" and not self.children.get(node.path)
-                    if (node.path in replaced or emptied) and (
-                        patch := self._replacement(mine, theirs, node)
-                    ):
+                    emptied = mine.style == node.style in ("{", "[") and not self.children.get(node.path)
+                    wanted = node.path in replaced or (emptied and node.path not in ignored)
+                    if wanted and (patch := self._replacement(mine, theirs, node, ignored)):
                         yield patch
-                elif parent.style == "{" and own and node.key and node.path not in ignored:
+                elif own and parent.style == ("{" if node.key else "[") and node.path not in ignored:
                     beside = previous or own[0]
-                    if member := self._copy(theirs, node, beside):
+                    if member := self._copy(theirs, node, beside, ignored):
                         yield self.after(beside, member) if previous else self.before(beside, member)
 
-    def _replacement(self, mine: Node, theirs: "Members", node: Node) -> Patch | None:
-        member = self._copy(theirs, node, mine)
+    def _replacement(
+        self, mine: Node, theirs: "Members", node: Node, ignored: Collection[Path]
+    ) -> Patch | None:
+        member = self._copy(theirs, node, mine, ignored)
         if not member or any(inner.style != "*" for inner in self._anchored_in(mine)):
             return None
         return Patch(_start(mine), self._end(mine), member)
 
-    def _copy(self, theirs: "Members", node: Node, beside: Node) -> str | None:
+    def _copy(self, theirs: "Members", node: Node, beside: Node, ignored: Collection[Path]) -> str | None:
         """Their member as it must be written beside one of ours. None if it has an alias that we lack."""
-        anchored = theirs._anchored_in(node)
+        anchored = [
+            each for each in theirs._anchored_in(node) if each.style != "*" or each.path not in ignored
+        ]
         inner = {each.anchor for each in anchored if each.style != "*"}
         if any(
             self._defined.get(a.anchor, beside.start) >= beside.start
@@ -92,17 +95,44 @@ class Members:
         ):
             return None
         if node.in_flow != beside.in_flow:
-            return theirs._in_flow(node)
-        first, *lines = re.split(r"\r?\n", theirs.source[_start(node) : theirs._end(node)])
+            return theirs._in_flow(node, ignored)
+        first, *lines = re.split(r"\r?\n", theirs._without(node, ignored))
         shift = self._column(beside) - theirs._column(node) if lines and not node.in_flow else 0
         lines = [line and " " * shift + re.sub(f"^ {{0,{max(-shift, 0)}}}", "", line) for line in lines]
         return self.newline.join([first, *lines])
 
-    def _in_flow(self, node: Node) -> str:
+    def _without(self, node: Node, ignored: Collection[Path]) -> str:
+        pieces, position = [], _start(node)
+        for start, end, _ in sorted(self._removals(node, ignored)):
+            pieces.append(self.source[position:start])
+            position = end
+        return "".join(pieces) + self.source[position : self._end(node)]
+
+    def _removals(self, node: Node, ignored: Collection[Path]) -> Iterator[Patch]:
+        inner = self.children.get(node.path, [])
+        staying = self._staying(node, ignored)
+        last = max(staying.values(), default=0)
+        for each, following in zip(inner, [*inner[1:], None], strict=False):
+            if each.path in staying:
+                yield from self._removals(each, ignored)
+            elif following and each.start < last:
+                yield Patch(_start(each), _start(following), "")
+            else:
+                yield self.removal(each, is_followed=False)
+
+    def _staying(self, node: Node, ignored: Collection[Path]) -> dict[Path, int]:
+        """Where each of its members starts that is not ignored, or that an alias may need."""
+        inner = self.children.get(node.path, [])
+        needed = [
+            e for e in inner if e.path not in ignored or any(a.style != "*" for a in self._anchored_in(e))
+        ]
+        return {each.path: each.start for each in needed or inner}
+
+    def _in_flow(self, node: Node, ignored: Collection[Path]) -> str:
         key = f"{self.source[slice(*node.key)]}: " if node.key else ""
         key += f"&{node.anchor} " if node.anchor and node.style != "*" else ""
         if node.style in ("{", "["):
-            inner = ", ".join(map(self._in_flow, self.children.get(node.path, [])))
+            inner = ", ".join(self._in_flow(self.at[path], ignored) for path in self._staying(node, ignored))
             return key + (f"{{{inner}}}" if node.style == "{" else f"[{inner}]")
         return key + (
             self.source[node.start : node.end]
@@ -116,7 +146,9 @@ class Members:
 
     def _separator(self, node: Node) -> str:
         if not node.in_flow:
-            return self.newline + " " * self._column(node)
+            indent = self.source[_start(node) - self._column(node) : _start(node)]
+            dash = len(indent) if node.key else indent.rfind("-")
+            return self.newline + " " * dash + "- " * (not node.key)
         before = self.source[max(_start(node) - 400, 0) : _start(node)]
         space = before[len(before.rstrip()) :]
         return "," + (self.newline + space.rpartition("\n")[2] if "\n" in space else space)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -10,6 +10,7 @@ from typing import Self
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.locales import messages, plurals
 from glossweave.formats.locales.entries import (
+    ByKey,
     Catalog,
     Entry,
     Finished,
@@ -36,7 +37,7 @@ _NEW_HEADER = "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nConte
 
 
 class Po(Catalog):
-    charset = re.compile(rb'(?m)^"Content-Type:[^"\n]*charset=([\w-]+)')
+    declares_charset = True
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         super().__init__(data, options)
@@ -95,7 +96,7 @@ class Po(Catalog):
             finished.add(Entry(key, found, record.msgstr_span, record.line), None if is_whole else ())
         return finished
 
-    def write(self, translations: Mapping[str, Mapping[str, str]], existing: Self | None) -> str:
+    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
         present = existing if existing and existing.is_target else self
         finished = present.read_finished()
         patches = [self._header_patch(present)]

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -11,12 +11,22 @@ from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.json_strings import Node, Path
 from glossweave.formats.locales import messages, plurals
-from glossweave.formats.locales.entries import Catalog, Entry, Finished, at_line, language_of, patched, unique
+from glossweave.formats.locales.entries import (
+    ByKey,
+    Catalog,
+    Entry,
+    Finished,
+    at_line,
+    language_of,
+    patched,
+    unique,
+)
 from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.plural_keys import Family, families, stem
 from glossweave.formats.splice import Lines, Patch
+from glossweave.formats.verbatim import find_verbatim
 
 _NOT_PROSE = re.compile(
     r"#[0-9a-fA-F]{3,8}|ltr|rtl|[a-z]{2}[-_][A-Z]{2}|[/#][a-z][\w/.#?=&-]*|[a-z\d]+(?:_[a-z\d]+)+"
@@ -106,7 +116,7 @@ class Tree(Catalog):
             finished.add(entry, () if node.path in shared else None)
         return finished
 
-    def write(self, translations: Mapping[str, Mapping[str, str]], existing: Self | None) -> str:
+    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
         finished = existing.read_finished() if existing else Finished()
         patches = list(self.language_patches())
         kept, translated = set(), set()
@@ -114,7 +124,7 @@ class Tree(Catalog):
             if entry.segments and entry.key not in translations:
                 continue
             forms, (node, family) = translations.get(entry.key, {}), self._places[entry.key]
-            values = entry.values(forms, finished)
+            values = entry.values(forms, Finished() if entry.key in dropped else finished)
             if node:
                 patches.append(Patch(node.start, node.end, self.quote(node, values.pop(""))))
             if family:
@@ -127,16 +137,47 @@ class Tree(Catalog):
                     else set()
                 )
         text = patched(self.source, patches)
-        return self._with_additions(text, existing.tree, kept, translated) if existing else text
+        if not existing:
+            return text
+        return self._with_additions(text, existing.tree, kept, translated, existing._left_out(dropped))
 
-    def _with_additions(self, text: str, theirs: Members, kept: set[Path], translated: set[Path]) -> str:
+    def belongings(self, node: Node) -> Sequence[Path]:
+        """The members that go when this string goes."""
+        return [node.path]
+
+    def _left_out(self, dropped: Set[str]) -> set[Path]:
+        """The members of this target file that hold dropped keys, and the containers that they empty."""
+        nodes = [node for node in self.strings if self._key(node) in dropped]
+        for family in families(self.strings, self.options.target):
+            nodes += family.members.values() if _key(family.path) in dropped else ()
+        gone = {path for node in nodes for path in self.belongings(node)}
+        touched = _with_parents(gone)
+        worded = _with_parents(
+            node.path for node in self.strings if node.path not in gone and _is_prose(node)
+        )
+        for node in self.tree.nodes:  # each comes after what it holds
+            path = node.path
+            # What an array's item holds besides its words, such as an id, goes with them.
+            emptied = path not in worded and path and isinstance(path[-1], int)
+            if path in touched and (
+                emptied or all(each.path in gone for each in self.tree.children.get(path, []))
+            ):
+                gone.add(path)
+        return gone
+
+    def _with_additions(
+        self, text: str, theirs: Members, kept: set[Path], translated: set[Path], gone: set[Path]
+    ) -> str:
         """Takes over what a person added to the target file, or set differently there."""
         _, ours = self._read(text)
-        replaced, leftovers = set(), set()
+        replaced, leftovers = set(), set(gone)
+        worded = _with_parents(node.path for node in theirs.nodes if _is_prose(node))
         for path, node in theirs.at.items():
             mine, original = ours.at.get(path), self.tree.at.get(path)
             if mine is None:
-                leftovers |= {path} if original and original.value == node.value else set()
+                # Nothing says who wrote an item without words, so the source decides.
+                is_filler = path and isinstance(path[-1], int) and path[:-1] in ours.at and path not in worded
+                leftovers |= {path} if is_filler or (original and original.value == node.value) else set()
             elif (mine.style == "{") != (node.style == "{") and path in kept:
                 replaced.add(path)
             elif mine.style == "*" != node.style or (self.is_setting(mine) and stem(path) not in translated):
@@ -201,6 +242,16 @@ class Tree(Catalog):
             found |= messages.plural_messages(values, cases, self._syntax_of(family.general), count)
             nodes += [self.tree.at[family.path]] if nested else []
         return Entry(key, found, span, line, " ".join(map(self.description, nodes)))
+
+
+def _is_prose(node: Node) -> bool:
+    text = node.value or ""
+    is_address = any(end - start == len(text) for start, end, _ in find_verbatim(text))
+    return any(map(str.isalpha, text)) and not (is_address or _NOT_PROSE.fullmatch(text))
+
+
+def _with_parents(paths: Iterable[Path]) -> set[Path]:
+    return {path[:length] for path in paths for length in range(len(path) + 1)}
 
 
 def _key(path: Sequence[str | int]) -> str:

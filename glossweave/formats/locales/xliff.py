@@ -1,14 +1,16 @@
 """XLIFF 1.2 and 2.0."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
+from itertools import groupby
 from typing import Self
 
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.locales import messages
 from glossweave.formats.locales.entries import (
+    ByKey,
     Catalog,
     Entry,
     Finished,
@@ -28,7 +30,7 @@ from glossweave.formats.locales.xliff_units import (
     pairs,
     value_of,
 )
-from glossweave.formats.splice import Lines, Patch
+from glossweave.formats.splice import LINE_END, Lines, Patch
 from glossweave.formats.xml_events import Element, declared_encoding, escape_value, xml_tree
 
 _UNFINISHED = ("new", "needs-translation", "initial")
@@ -37,7 +39,7 @@ _ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
 class Xliff(Catalog):
-    charset = re.compile(rb"""\A<\?xml\s[^>]*?encoding\s*=\s*["']([\w-]+)""")
+    declares_charset = True
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         super().__init__(data, options)
@@ -77,7 +79,7 @@ class Xliff(Catalog):
                 finished.add(self._entry(key, pair, value_of(self.source, pair.target), "", strict=False))
         return finished
 
-    def write(self, translations: Mapping[str, Mapping[str, str]], existing: Self | None) -> str:
+    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
         files = [existing, self] if existing else [self]
         finished = [file.read_finished() for file in files]
         entries = {entry.key: entry for entry in self.entries}
@@ -95,7 +97,33 @@ class Xliff(Catalog):
                 patches += self._written(pair, as_xml(entry.values(forms, Finished())[""]))
             elif not holders and pair.target and not self._is_target(pair):
                 patches += self._removed(pair, pair.target)
-        return patched(self.source, patches)
+        return patched(self.source, [*patches, *(self._additions(existing, dropped) if existing else ())])
+
+    def _additions(self, theirs: Self, dropped: Set[str]) -> Iterator[Patch]:
+        """The translated units that only the target file has, each after the one that it followed there."""
+        if not self.pairs or theirs._is_2 != self._is_2:
+            return
+        ids = {pair.unit.attributes.get("id") for pair in self.pairs.values()}
+        previous = next(iter(self.pairs.values())).unit
+        for _, group in groupby(theirs.pairs.items(), lambda item: item[1].unit.start):
+            held = dict(group)
+            unit = next(iter(held.values())).unit
+            if shared := [key for key in held if key in self.pairs]:
+                previous = self.pairs[shared[0]].unit
+            elif any(theirs._has_target(pair) and key not in dropped for key, pair in held.items()):
+                id = unit.attributes.get("id")
+                while id and id in ids:
+                    id += "-kept"
+                ids.add(id)
+                text = (
+                    _with_attributes(theirs._tag(unit), {"id": id})
+                    + theirs.source[unit.inner_start : unit.end]
+                )
+                yield Patch(
+                    previous.end,
+                    previous.end,
+                    self._space_before(previous) + LINE_END.sub(self.newline, text),
+                )
 
     def _entry(self, key: str, pair: Pair, value: str, description: str, strict: bool) -> Entry:
         line = self._lines.at(pair.source.start)

@@ -21,7 +21,7 @@ from glossweave.formats.markdown.sentences import nested_slots, read_sentence, s
 from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.wrapping import wrapped_as
-from glossweave.formats.splice import Code, Lines, Slot, Span, Writer
+from glossweave.formats.splice import Code, Lines, Slot, Span, Writer, newline_of
 
 _KINDS = {"Heading": "heading", "Title": "heading", "TableCell": "cell", "Item": "item"}
 _KEPT_ANCHOR = re.compile(r'<a id="[^"]*"></a>')
@@ -53,7 +53,7 @@ class BlockReader:
         self._parsed = Parsed(source, self.masked.edits)
         self._strings = Strings(source, lines, layouts)
         self._tokenizer = Tokenizer(source, self.masked.inline, lines, self._strings, self._read_alt)
-        self.newline = found[0] if (found := re.search(r"\r\n?|\n", source)) else "\n"
+        self.newline = newline_of(source)
         # An author who escapes dollars has a renderer that would take two prices for a formula.
         self._place = Place(self._parsed.labels, "$" * ("\\$" in source), newline=self.newline)
         self._paragraph = replace(self._place, starts_line=True)
@@ -181,11 +181,12 @@ class BlockReader:
         self.structure.append(sorted(token.name for token in tokens if token.name[:1] not in "/"))
         runs = [run for run in split_at_blocks(tokens) if run]
         in_item = block.name == "Paragraph" and len(self._open) > 1 and self._open[-2].name == "Item"
+        quotes = sum(event.name == "BlockQuote" for event in self._open)
         for run in runs:
             slot, slots = read_sentence(
                 self.source,
                 run,
-                self._place_of(block, run),
+                replace(self._place_of(block, run), quotes=quotes),
                 self.layouts,
                 line=self.lines.at(run[0].start),
                 kind="item" if in_item else _KINDS.get(block.name, ""),

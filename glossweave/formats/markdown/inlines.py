@@ -17,9 +17,8 @@ from glossweave.formats.markdown.events import Event, label_key
 from glossweave.formats.markdown.masking import Mask
 from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Role, Token
-from glossweave.formats.prose import without_addresses
 from glossweave.formats.splice import Lines, Slot
-from glossweave.formats.verbatim import find_verbatim
+from glossweave.formats.verbatim import find_verbatim, without_addresses
 
 EMPHASIS = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 INLINE_EVENTS = frozenset(

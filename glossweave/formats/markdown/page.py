@@ -22,7 +22,7 @@ class Page:
         front = FrontMatter(0, [], []) if keys is None else read_front_matter(source, keys, lines, layouts)
         self._reader = reader = BlockReader(source, front.end, lines, layouts, mdx=mdx)
         self.source = source
-        self.slots = front.slots + reader.slots
+        self.slots = layouts.settle(source, front.slots + reader.slots)
         self.structure = [front.keys, *reader.structure]
         all_markup = "\n".join(source[start:end] for start, end in reader.markup)
         self.links = find_links(all_markup)

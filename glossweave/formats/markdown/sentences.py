@@ -1,15 +1,17 @@
 """From the tokens of one block to its slot: what stands at the edges is left out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
 from glossweave import markup
-from glossweave.formats.layouts import Cut, Layouts, layout
+from glossweave.formats.html.twins import padding
+from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.markdown.tokens import Place, Role, Token
-from glossweave.formats.markdown.writing import MarkdownWriter
+from glossweave.formats.markdown.writing import MarkdownWriter, padded_at
 from glossweave.formats.splice import Inline, Slot
 from glossweave.formats.wrap import joint
 from glossweave.segments import Segment
@@ -59,7 +61,7 @@ def read_sentence(
     sentence = _stripped(tokens[start:end])
     if known:  # only the source's paths were placeholders
         sentence = [_as_prose(source, token, known) for token in sentence]
-    verbatim = [source[token.start : token.end] for token in sentence if token.kind == "verbatim"]
+    verbatim = tuple(checksum(source[t.start : t.end]) for t in sentence if t.kind == "verbatim")
     inline, by_mark = _collect(source, sentence)
     text = markup.join(inline.parts)
     if not (known or markup.has_words(text)):
@@ -72,14 +74,31 @@ def read_sentence(
         column=place.column + sentence[0].start - tokens[0].start,
     )
     codes = {mark: source[slice(*span)] for mark, span in inline.spans.items()}
-    how = layout(number, Cut(first, len(solid) - last, verbatim))
-    segment = Segment(_SPACES.sub(" ", text), codes=codes, layout=how, **details)
-    slot = Slot(sentence[0].start, sentence[-1].end, segment, MarkdownWriter(place, by_mark), inline.spans)
-    before, inside = (
-        nested_slots(tokens[:start]),
-        nested_slots(sorted(sentence, key=lambda token: token.order)),
-    )
+    how = dump(Cut(lead=first, trail=len(solid) - last, verbatim=verbatim), Cut())
+    span = sentence[0].start, sentence[-1].end
+    written = "" if details["kind"] == "alt" else source[slice(*span)]
+    segment = Segment(_SPACES.sub(" ", text), codes=codes, layout=how, written=written, **details)
+    before = nested_slots(tokens[:start])
+    inside, twins = _read_inside(source, by_mark)
+    slot = Slot(*span, segment, MarkdownWriter(place, by_mark, twins), inline.spans, number)
     return slot, [*before, slot, *inside, *nested_slots(tokens[end:])]
+
+
+def _read_inside(source: str, by_mark: Mapping[str, Token]) -> tuple[list[Slot], list[list[str]]]:
+    """The alt texts and titles in a sentence, and the marks of its twins (see `html.twins`)."""
+
+    def order(mark: str) -> tuple[str, int]:
+        token = by_mark[mark]
+        code = source[token.start : token.end]
+        return token.order, padding(code[: padded_at(code)])
+
+    slots: list[Slot] = []
+    alike = defaultdict(list)
+    for mark in sorted((mark for mark, token in by_mark.items() if token.nested), key=order):
+        if found := nested_slots([by_mark[mark]]):
+            slots += found
+            alike[by_mark[mark].order].append(mark)
+    return slots, [marks for marks in alike.values() if len(marks) > 1]
 
 
 def nested_slots(tokens: Sequence[Token]) -> list[Slot]:
@@ -144,7 +163,7 @@ def _stripped(tokens: Sequence[Token]) -> list[Token]:
 
 def _as_prose(source: str, token: Token, known: Cut) -> Token:
     text = source[token.start : token.end]
-    if token.kind == "verbatim" and text[-1] != "}" and text not in known.verbatim:
+    if token.kind == "verbatim" and text[-1] != "}" and checksum(text) not in known.verbatim:
         return Token(Role.TEXT, token.start, token.end, "literal", text)
     return token
 

@@ -9,8 +9,9 @@ from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.escaping import entity, escape_in_html
 from glossweave.formats.markdown.jsx import Script
-from glossweave.formats.prose import Prose, escaping, without_addresses
+from glossweave.formats.prose import Prose, escaping
 from glossweave.formats.splice import Lines, Slot, Span
+from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.xml_events import escape_text
 
 _VISIBLE = frozenset(("alt", "title", "placeholder", "aria-label"))

@@ -48,4 +48,5 @@ class Place:
     by_sentence: bool = False  # its lines end where its sentences do
     column: int = 0
     prefix: str = ""
+    quotes: int = 0  # how many block quotes it stands in
     newline: str = "\n"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
+from glossweave.formats.html.twins import told_apart
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.emphasis import keep_emphasis
 from glossweave.formats.markdown.escaping import ZERO_WIDTH_SPACE, entity, escape
@@ -12,8 +13,9 @@ from glossweave.formats.markdown.events import label_key
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.wrapping import lay_out
 from glossweave.formats.prose import unnested
-from glossweave.formats.splice import Code
+from glossweave.formats.splice import Code, as_written
 from glossweave.formats.verbatim import set_apart
+from glossweave.formats.wrap import with_line_starts
 
 Parts = list[str | Code]
 
@@ -21,6 +23,7 @@ LINE_BREAK = "<br />"
 _STARTS_BLOCK = re.compile(
     rf"(?i)<[!?]|</?(?:script|pre|style|textarea|{'|'.join(syntax.BLOCK_TAGS)})(?![\w-])|\\begin"
 )
+_PIPE = re.compile(r"(\\.)|\|")
 # GitHub's links run on to the next space, and give back only this much.
 _ENDS_ADDRESS = re.compile(r"""[.,:;!?)'"]*(?:\s|$)""")
 
@@ -29,14 +32,26 @@ _ENDS_ADDRESS = re.compile(r"""[.,:;!?)'"]*(?:\s|$)""")
 class MarkdownWriter:
     place: Place
     tokens: Mapping[str, Token]  # by mark
+    twins: Sequence[Sequence[str]]
 
     def __call__(self, translation: Sequence[str | Code]) -> str:
+        if written := as_written(translation):
+            return self._refitted(written)
+        translation = told_apart(translation, self.twins, padded_at)
         links = {mark for mark, token in self.tokens.items() if token.kind in ("link", "footnote")}
         parts = self._tidy_spaces(unnested(translation, links, links))
         parts = self._spell_labels(self._mend_lines(self._keep_apart(parts)))
         depths = accumulate(map(self._brackets_opened, parts))
         in_link = [depth > 0 or self.place.in_link for depth in depths]
         return lay_out(keep_emphasis(escape(parts, self.place, in_link), self.tokens), self.place)
+
+    def _refitted(self, written: str) -> str:
+        """The source's block may since have become a heading, a cell or a quotation."""
+        place = self.place
+        if "|" in place.reserved and not place.starts_line:
+            written = _PIPE.sub(lambda found: found[1] or r"\|", written)
+        prefix = place.prefix or "> " * place.quotes
+        return with_line_starts(written, place.newline + prefix if place.starts_line else " ")
 
     def _token(self, part: str | Code) -> Token | None:
         return None if isinstance(part, str) else self.tokens.get(part.mark)
@@ -138,6 +153,11 @@ class MarkdownWriter:
                         part.mark, f"][{token.label}]" + re.sub(r"^\](\[\])?", "", part.markup)
                     )
         return spelled
+
+
+def padded_at(code: str) -> int:
+    """Where spaces in a tag, or in the end of a link or image, change nothing."""
+    return len(code) - 1 - code.endswith("/>")
 
 
 def _text(part: str | Code) -> str:

@@ -1,24 +1,25 @@
 """Where each sentence is in a translation, whose own punctuation and dashes prove nothing."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from glossweave.formats.layouts import dump, load
 from glossweave.formats.subtitles.cues import Cue, Row
 from glossweave.formats.subtitles.turns import DIRECTION_MARKS, Turn, undirected
 
 # The writer closes a pair that spans cues after a space, and opens it again in the next.
 _CARRIED = re.compile(r" ((?:</\w+>)++)$")
 _OPENER = re.compile(r"<\w[^<>]*>")
+_END_OF_CUE = "\n"  # which no row starts with
 
 
 class _Place(NamedTuple):
-    copied: int  # rows without words since the last turn
-    lead: str
-    trail: str
-    until: str | None  # what the next turn's first row starts with; None for the end of the cue
+    copied: int = 0  # rows without words since the last turn
+    lead: str = ""
+    trail: str = ""
+    until: str = _END_OF_CUE  # what the next turn's first row starts with
 
 
 def describe(turns: Sequence[Turn], sentences: Sequence[Sequence[Turn]]) -> Iterator[str]:
@@ -29,11 +30,11 @@ def describe(turns: Sequence[Turn], sentences: Sequence[Sequence[Turn]]) -> Iter
         if turn.start not in spoken:
             copied += len(turn.rows)
             continue
-        until = None
+        until = _END_OF_CUE
         if following and following.cue is turn.cue:
             until = following.lead if turn.rows[1:] else ""
         places[turn.start], copied = _Place(copied, turn.lead, turn.trail, until), 0
-    return (json.dumps([places[turn.start] for turn in sentence]) for sentence in sentences)
+    return (";".join(dump(places[turn.start], _Place()) for turn in sentence) for sentence in sentences)
 
 
 def follow(source: str, cues: Sequence[Cue], layouts: Sequence[str]) -> tuple[list[list[Turn]], list[Cue]]:
@@ -43,7 +44,7 @@ def follow(source: str, cues: Sequence[Cue], layouts: Sequence[str]) -> tuple[li
     at = 0
     for layout in layouts:
         turns: list[Turn] = []
-        for place in (_Place(*fields) for fields in json.loads(layout)):
+        for place in (load(each, _Place()) for each in layout.split(";")):
             at += place.copied
             if at >= len(rows):
                 return sentences, []
@@ -57,7 +58,7 @@ def follow(source: str, cues: Sequence[Cue], layouts: Sequence[str]) -> tuple[li
 
 
 def _ends(place: _Place, row: Row) -> bool:
-    return place.until is not None and undirected(row.text).startswith(place.until)
+    return undirected(row.text).startswith(place.until)
 
 
 def _turn(cue: Cue, rows: Sequence[Row], place: _Place) -> Turn:

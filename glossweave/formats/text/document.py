@@ -8,13 +8,14 @@ from functools import cached_property, partial
 from glossweave import markup
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
-from glossweave.formats.splice import Code, Inline, Patch, Slot, restore, skeleton, splice
+from glossweave.formats.layouts import dump
+from glossweave.formats.splice import Code, Inline, Patch, Slot, as_written, restore, skeleton, splice
 from glossweave.formats.text.headings import is_heading
 from glossweave.formats.text.layout import Layout, follow
 from glossweave.formats.text.lines import Line, is_prose, read_lines
 from glossweave.formats.text.paragraphs import Paragraph, find_paragraphs
 from glossweave.formats.verbatim import add_prose, set_apart
-from glossweave.formats.wrap import display_width, joint, wrap
+from glossweave.formats.wrap import display_width, joint, with_line_starts, wrap
 from glossweave.segments import Segment
 
 # No translation can hold a control character, and none would keep the space between columns.
@@ -73,7 +74,7 @@ def _slots(
     """The first `expected` paragraphs are translations, which need not have words ("one" may become "1")."""
     index_of = {line.start: index for index, line in enumerate(lines)}
     prefixes = {each.lines[0].lead: each.lines[1].lead for each in paragraphs if len(each.lines) > 1}
-    done = 0
+    done, previous = 0, Layout()
     for count, paragraph in enumerate(paragraphs):
         inline = _inline(source, paragraph)
         text = markup.join(inline.parts).strip()
@@ -96,10 +97,12 @@ def _slots(
         layout = Layout.of(paragraph, after, sum(not line.blank for line in lines[done:start]), prefix)
         newline = first.newline or lines[0].newline or "\n"
         codes = {mark: source[slice(*span)] for mark, span in inline.spans.items()}
-        segment = Segment(text, line=start + 1, kind=kind, codes=codes, layout=layout.dump())
-        slot = Slot(first.body_start, last.body_end, segment, partial(_write, layout, newline), inline.spans)
+        span = first.body_start, last.body_end
+        how, written = dump(layout, previous), source[slice(*span)]
+        segment = Segment(text, line=start + 1, kind=kind, codes=codes, layout=how, written=written)
+        slot = Slot(*span, segment, partial(_write, layout, paragraph.width, newline), inline.spans)
         yield slot, (newline + hanging.rstrip()) * (apart and not first.marker) + newline + hanging
-        done = end
+        done, previous = end, layout
 
 
 def _inline(source: str, paragraph: Paragraph) -> Inline:
@@ -117,13 +120,18 @@ def _inline(source: str, paragraph: Paragraph) -> Inline:
     return inline
 
 
-def _write(layout: Layout, newline: str, parts: Sequence[str | Code]) -> str:
+def _write(layout: Layout, width: int, newline: str, parts: Sequence[str | Code]) -> str:
+    if written := as_written(parts):
+        between = " " if layout.until == "line" else layout.flow + newline + layout.prefix
+        if layout.until == "flow":
+            written = re.sub(r"(?<![ \t])[ \t]++(?=[\r\n])", "", written)
+        return with_line_starts(written, between, always=layout.until != "blank")
     parts = set_apart(_close_up(parts))
-    if not layout.width:
+    if not width:
         return "".join(part if isinstance(part, str) else part.markup for part in parts)
     return wrap(
         parts,
-        layout.width,
+        width,
         column=display_width(layout.lead),
         prefix=layout.prefix,
         newline=layout.flow + newline,
