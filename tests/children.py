@@ -1,4 +1,4 @@
-"""The command line in a process that can be killed. It is forked, since a fresh one takes seconds to start."""
+"""The command line in a process that can be killed. It is forked, since a fresh one starts slowly."""
 
 import multiprocessing
 import os

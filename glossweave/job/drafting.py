@@ -28,6 +28,7 @@ from glossweave.store.records import Row
 from glossweave.tokens import count_tokens
 
 _SMALL_BATCH = 3
+_TOKENS_PER_FAILURE = 50  # a model that rambles wears out our patience sooner
 _ALIKE = 0.6
 _LEFT_OUT = "The reply has no translation of one of its sentences."
 
@@ -154,7 +155,8 @@ class _ChatDrafter:
         divisible = len(items) > 1 or (not lean and reply.failure == "overflow")
         if rest and reply.failure and divisible and model not in job.roles.abandoned:
             # The request as a whole failed, which no one segment should answer for.
-            job.roles.score(model, failures=not found and reply.failure != "overflow")
+            if not found and reply.failure != "overflow":
+                job.roles.score(model, failures=1 + reply.output_tokens // _TOKENS_PER_FAILURE)
             parts = [rest] if found else [rest[:1], rest[1:]] if unfinished else halves(rest)
             lean, suspect = lean or reply.failure != "cut", reply.failure == "provider"
             again = await all_of(
