@@ -11,7 +11,7 @@ from glossweave.segments import Segment
 # Alt text and titles, which are segments of their own.
 _OWN_TEXT = re.compile(
     r"""(?s)(?<=^!\[).*(?=\]\(|\]\[)|\s(["']).*\1\s*(?=\)$)"""
-    r"""|\s(?:alt|title|label|placeholder|aria-label)=(?:"[^"]*"|'[^']*')"""
+    r"""|\s(?:alt|title|caption|label|placeholder|aria-label)=(?:"[^"]*"|'[^']*')"""
 )
 
 
@@ -52,6 +52,6 @@ def _markup_of(segment: Segment, mark: str) -> tuple[str, ...]:
 
 def _without_own_text(segment: Segment, mark: str) -> tuple[str, ...]:
     return tuple(
-        "".join(_OWN_TEXT.sub("", code).split()) if code.startswith(("<", "![", "]")) else code
+        "".join(_OWN_TEXT.sub("", code).split()) if code.startswith(("<", "![", "]", "{{")) else code
         for code in _markup_of(segment, mark)
     )

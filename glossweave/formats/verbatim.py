@@ -57,7 +57,8 @@ def add_prose(inline: Inline, start: int, end: int, read: Callable[[str], str] =
 
 def set_apart(parts: Sequence[str | Code]) -> list[str | Code]:
     """A translation with a space wherever a word would otherwise run into an address or a path."""
-    texts = ["", *(part if isinstance(part, str) else part.markup for part in parts), ""]
+    # Markdown's underscores are gone by the time that paths are looked for.
+    texts = ["", *(p if isinstance(p, str) else p.markup * (p.markup not in "__") for p in parts), ""]
     spaced: list[str | Code] = []
     for index, part in enumerate(parts):
         before, text, after = texts[index][-80:], texts[index + 1], texts[index + 2][:80]

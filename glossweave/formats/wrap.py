@@ -53,7 +53,7 @@ def with_line_starts(written: str, between: str, *, always: bool = False) -> str
     """A person's lines, joined by `between` wherever their own joint no longer fits the block."""
 
     def fitted(own: regex.Match[str]) -> str:
-        fits = own[0].count(">") == between.count(">") and between.strip(" ") and not always
+        fits = own[0].count(">") <= between.count(">") and between.strip(" ") and not always
         return own[0] if fits else between
 
     return _LINE_START.sub(fitted, written)

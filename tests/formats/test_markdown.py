@@ -31,6 +31,21 @@ def test_a_link_that_a_translation_puts_in_a_link_ends_the_outer_one():
     assert output == b"Sieh [eins ](a)[zwei](b) hier."
 
 
+def test_the_arguments_of_a_shortcode_that_readers_see_are_translated():
+    source = '{{% alert title="A \\"tip\\"" color="red" %}}\nBody\n{{% /alert %}}\n\n'
+    kept = '{{< figure src="a title=" caption="By [Ann](b)" >}}\n\n{{</* figure alt="Shown as code" */>}}\n'
+    document = parse(source + kept)
+    assert [segment.text for segment in document.segments] == ['A "tip"', "Body"]
+    output = document.render(['Ein "Tipp" %}} &lt;b>', None]).decode()
+    assert output == source.replace('A \\"tip\\"', 'Ein \\"Tipp\\" %&#125;&#125; &lt;b>') + kept
+
+
+@pytest.mark.parametrize("path", ["_src/main.rs_", "**/var/log/a.txt**", "*src/main.rs*"])
+def test_an_emphasised_path_keeps_its_delimiters(path):
+    document = parse(f"Open {path}, then rest.")
+    assert document.render(["Öffne <g1><x2/></g1>, dann ruhe."]).decode() == f"Öffne {path}, dann ruhe."
+
+
 def texts(source, chosen=MARKDOWN):
     return [markup.bare(segment.text) for segment in parse(source, chosen).segments]
 

@@ -75,7 +75,7 @@ def test_a_damaged_layout_is_refused():
         ("markdown", "> <p>One $x$ two</p>\n", "> <p>Eins $x$\n> zwei</p>\n", None, None),
         ("markdown", "One.\n", "Eins\r\nzwei.\r\n", None, "Eins\nzwei.\n"),
         ("markdown", "> One.\n", "> Eins\n> zwei.\n", "One.\n", "Eins\nzwei.\n"),
-        ("markdown", "One.\n", "Eins\nzwei.\n", "> One.\n", "> Eins\n> zwei.\n"),
+        ("markdown", "One.\n", "Eins\nzwei.\n", "> One.\n", "> Eins\nzwei.\n"),
         ("markdown", "One.\n", "Eins\nzwei.\n", "# One.\n", "# Eins zwei.\n"),
         ("markdown", "One.\n", "a | b\n", "| One. |\n|-|\n", "| a \\| b |\n|-|\n"),
     ],
@@ -99,7 +99,13 @@ def test_a_span_is_not_offered_where_it_is_quoted_or_holds_another_segment(forma
 
 @pytest.mark.parametrize(
     "image",
-    ["![{0}]({0}.png)", "![{0}](same.png)", "![{0}][same]", '<img alt="{0}" src="same.png" />'],
+    [
+        "![{0}]({0}.png)",
+        "![{0}](same.png)",
+        "![{0}][same]",
+        '<img alt="{0}" src="same.png" />',
+        '{{{{< same alt="{0}" >}}}}',
+    ],
 )
 def test_swapped_images_keep_their_alt_texts(image):
     text = f"See {image.format('oak')} and {image.format('elm')} here.\n\n[same]: a.png\n"
@@ -111,6 +117,13 @@ def test_swapped_images_keep_their_alt_texts(image):
     assert [segment.text for segment in found] == alts
     if "same" not in image:
         assert carry(sentence, source.segments[0], by_order=True) == "Sieh <x2/> und <x1/> hier."
+
+
+def test_swapped_links_whose_text_is_their_label_keep_their_addresses():
+    source = parse("markdown", "See [oak] and [elm][].\n\n[oak]: a\n[elm]: b\n")
+    output = source.render([swapped := "Sieh <g2>Ulme</g2> und <g1>Eiche</g1>."]).decode()
+    (found,) = parse("markdown", output, source).segments
+    assert carry(found, source.segments[0], by_order=True) == swapped
 
 
 def updated(format, source, existing, dropped):

@@ -25,6 +25,7 @@ from glossweave.formats.splice import Code, Lines, Slot, Span, Writer, newline_o
 
 _KINDS = {"Heading": "heading", "Title": "heading", "TableCell": "cell", "Item": "item"}
 _KEPT_ANCHOR = re.compile(r'<a id="[^"]*"></a>')
+_NEXT_TEMPLATE = re.compile(rf"[ \t]*+({syntax.TEMPLATE})")
 _NAMES_ID = re.compile(r"[{:\s]#")
 _START_TAG = re.compile(r"<([a-zA-Z][\w-]*+)[^<>]*+(?<!/)>")
 
@@ -102,6 +103,10 @@ class BlockReader:
             self.structure.append(tag.name)
             self._keep_open_element(start, end)
             self.slots += nested_slots([tag])
+        position = event.start
+        while shortcode := _NEXT_TEMPLATE.match(self.source, position, event.end):
+            self.slots += self._strings.arguments(*shortcode.span(1))
+            position = shortcode.end()
         self._after_gap |= self.source.startswith(("$$", "\\", "{*", "{{#"), event.start)
 
     def _read_definitions(self, before: int) -> None:

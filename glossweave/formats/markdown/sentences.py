@@ -11,7 +11,7 @@ from glossweave import markup
 from glossweave.formats.html.twins import padding
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.markdown.tokens import Place, Role, Token
-from glossweave.formats.markdown.writing import MarkdownWriter, padded_at
+from glossweave.formats.markdown.writing import MarkdownWriter, padded_at, spelled_label
 from glossweave.formats.splice import Inline, Slot
 from glossweave.formats.wrap import joint
 from glossweave.segments import Segment
@@ -74,6 +74,7 @@ def read_sentence(
         column=place.column + sentence[0].start - tokens[0].start,
     )
     codes = {mark: source[slice(*span)] for mark, span in inline.spans.items()}
+    codes |= {mark: spelled_label(t.label, codes[mark]) for mark, t in by_mark.items() if t.label}
     how = dump(Cut(lead=first, trail=len(solid) - last, verbatim=verbatim), Cut())
     span = sentence[0].start, sentence[-1].end
     written = "" if details["kind"] == "alt" else source[slice(*span)]

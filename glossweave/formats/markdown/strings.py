@@ -1,4 +1,4 @@
-"""Prose that stands in quotes: link titles and the attributes of tags."""
+"""Prose that stands in quotes: link titles, the attributes of tags and the arguments of shortcodes."""
 
 import html
 import re
@@ -22,6 +22,17 @@ _ESCAPE = re.compile(rf"\\({syntax.PUNCTUATION})|&#?\w+;")
 _QUOTE_MARKS = re.compile(r"(?<=[\r\n])[ \t>]+")
 _CODE = re.compile(rf"`[^`]+`|<script\b[^<]*</script>|{syntax.TEMPLATE}")
 _LISTED = re.compile(r"""(?<![\w-])(?:title|alt|data-toc-label)=(["'])(.*?)\1""")
+_SHORTCODE = re.compile(r"\{\{[<%](?!/\*)")
+_ARGUMENT = re.compile(r"""([\w-]*+)=?"((?:[^"\\]|\\.)*+)"|`[^`]*+`|[\w-]++""")
+# A template may show its argument as text, Markdown or HTML. One without these signs means the same in all.
+_MAYBE_MARKUP = re.compile(r'[<*\[~]|(?<![^\W_])_|_(?![^\W_])|\\(?!")')
+
+
+def shown_arguments(source: str, start: int, end: int) -> list[Span]:
+    """Inside the quotes of a shortcode's `title`, `caption` and `alt`."""
+    arguments = _ARGUMENT.finditer(source, start, end) if _SHORTCODE.match(source, start) else ()
+    shown = (found for found in arguments if found[1] in ("title", "caption", "alt"))
+    return [found.span(2) for found in shown if not _MAYBE_MARKUP.search(found[2])]
 
 
 class Strings:
@@ -43,7 +54,7 @@ class Strings:
             return _ESCAPE.sub(lambda found: found[1] or html.unescape(found[0]), text)
 
         def escape(text: str) -> str:
-            return special.sub(lambda found: entity(found[0]), text)
+            return escape_in_html(special.sub(lambda found: entity(found[0]), text))
 
         return self._slot(start, end, read, escape)
 
@@ -63,10 +74,24 @@ class Strings:
             for slot in self._value(*found.span(2))
         ]
 
+    def arguments(self, start: int, end: int) -> list[Slot]:
+        def read(text: str) -> str:
+            return html.unescape(text.replace(r"\"", '"'))
+
+        def escape(text: str) -> str:
+            special = re.compile(rf"{_MAYBE_MARKUP.pattern}|\\|&(?=#?\w)|:(?=//)")
+            return escape_in_html(special.sub(lambda found: entity(found[0]), text)).replace('"', r"\"")
+
+        spans = shown_arguments(self._source, start, end)
+        return [slot for span in spans for slot in self._slot(*span, read, escape)]
+
     def _value(self, start: int, end: int) -> list[Slot]:
         quote = self._source[end]
         return self._slot(
-            start, end, html.unescape, lambda text: escape_text(text).replace(quote, entity(quote))
+            start,
+            end,
+            html.unescape,
+            lambda text: escape_in_html(escape_text(text).replace(quote, entity(quote))),
         )
 
     def _slot(
@@ -78,6 +103,6 @@ class Strings:
             prose.standalone(*code.span(), without_addresses(code[0]))
             position = code.end()
         prose.text(read(_QUOTE_MARKS.sub("", self._source[position:end])))
-        write = escaping(lambda text: escape_in_html(escape(text)))
+        write = escaping(escape)
         slot = prose.finish(start, end, write, kind="alt", line=self._lines.at(start))
         return [slot] if slot else []

@@ -23,6 +23,7 @@ LINE_BREAK = "<br />"
 _STARTS_BLOCK = re.compile(
     rf"(?i)<[!?]|</?(?:script|pre|style|textarea|{'|'.join(syntax.BLOCK_TAGS)})(?![\w-])|\\begin"
 )
+_LONG_ENDS = ("/>", ">}}", "%}}", "/>}}", "/%}}")
 _PIPE = re.compile(r"(\\.)|\|")
 # GitHub's links run on to the next space, and give back only this much.
 _ENDS_ADDRESS = re.compile(r"""[.,:;!?)'"]*(?:\s|$)""")
@@ -149,15 +150,17 @@ class MarkdownWriter:
                 unchanged = self._is(opener, "link") and label_key(_text(text)) == label_key(token.label)
                 following = "".join(map(_text, parts[index + 1 : index + 2]))
                 if not (unchanged and re.fullmatch(r"[^\W_][\w .-]*", token.label) and following[:1] != "["):
-                    spelled[index] = Code(
-                        part.mark, f"][{token.label}]" + re.sub(r"^\](\[\])?", "", part.markup)
-                    )
+                    spelled[index] = Code(part.mark, spelled_label(token.label, part.markup))
         return spelled
+
+
+def spelled_label(label: str, closer: str) -> str:
+    return f"][{label}]" + re.sub(r"^\](\[\])?", "", closer)
 
 
 def padded_at(code: str) -> int:
     """Where spaces in a tag, or in the end of a link or image, change nothing."""
-    return len(code) - 1 - code.endswith("/>")
+    return len(code) - 1 - max((len(end) - 1 for end in _LONG_ENDS if code.endswith(end)), default=0)
 
 
 def _text(part: str | Code) -> str:

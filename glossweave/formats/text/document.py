@@ -125,7 +125,7 @@ def _write(layout: Layout, width: int, newline: str, parts: Sequence[str | Code]
         between = " " if layout.until == "line" else layout.flow + newline + layout.prefix
         if layout.until == "flow":
             written = re.sub(r"(?<![ \t])[ \t]++(?=[\r\n])", "", written)
-        return with_line_starts(written, between, always=layout.until != "blank")
+        return with_line_starts(written, between, always=layout.until != "blank" or ">" in between)
     parts = set_apart(_close_up(parts))
     if not width:
         return "".join(part if isinstance(part, str) else part.markup for part in parts)
