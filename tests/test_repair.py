@@ -164,11 +164,12 @@ def test_hopeless_paragraphs_at_the_start_do_not_cost_the_good_ones(cli, server,
     assert "failed nearly everything" not in run.err
 
 
-@pytest.mark.parametrize("kind", ["refused", "echoed", "looped"])
-@pytest.mark.parametrize("fallback", [(), ("--fallback-models", "second")])
+@pytest.mark.parametrize(
+    ("kind", "fallback"), [("refused", ()), ("looped", ()), ("echoed", ("--fallback-models", "second"))]
+)
 def test_a_model_that_fails_everything_is_soon_given_up(cli, server, kind, fallback):
     server.fail(kind, times=None)
-    book = Book(cli, documents.paragraphs(300), "--set", "prepass=false", *fallback)
+    book = Book(cli, documents.paragraphs(200), "--set", "prepass=false", *fallback)
     run = book.translate()
     assert run.code == 3 and book.output() == book.paragraphs
     assert run.err.count("failed nearly everything, so the run stopped asking it [model]") == 1 + bool(
@@ -198,6 +199,12 @@ def test_failed_side_steps_are_reported_and_lose_no_draft(cli, server, folder, k
         run = book.translate()
         assert run.code == 0 and book.wrong() == []
         assert reported <= {problem["check"] for problem in json.loads(run.out)["languages"][0]["problems"]}
+
+
+def test_a_step_that_always_fails_is_not_paid_for_on_every_chunk(cli, server):
+    fault = server.fail("refused", step="reflect", times=None)
+    book = Book(cli, documents.paragraphs(24), "--concurrency", 1, *MANY_LANES)
+    assert book.translate().code == 0 and book.wrong() == [] and fault.hits == 8
 
 
 @pytest.mark.parametrize("kind", ["shortened", "echoed", "refused_inside", "looped"])

@@ -17,7 +17,7 @@ from glossweave.segments import Segment
 
 T = TypeVar("T")
 
-_FAILURES_BEFORE_SKIPPING = 3
+_FAILURES_BEFORE_SKIPPING = 4
 
 
 async def all_of(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -63,6 +63,7 @@ async def consult(
         else:
             complete = parsed.done or (len(parsed.summary) == 2 and not reply.failure)
         if complete:
+            job.step_failures[step] = 0
             return [Answer(part, parsed)]
         smaller = reply.failure == "overflow" or (reply.failure in ("cut", "filtered") and not attempt)
         if smaller and len(part) > 1:
@@ -74,19 +75,21 @@ async def consult(
             ]
         if not attempt and reply.failure != "provider":
             return await ask(part, True, 1)
+        job.step_failures[step] += reply.failure != "overflow"
         return [Answer(part, parsed, reply.detail or "the reply was not in the form asked for")]
 
     return await ask(items, False, 0)
 
 
 async def ask_or_skip(job: Job, step: Step, request: Request) -> Reply:
-    if job.provider_failures[step] >= _FAILURES_BEFORE_SKIPPING:
-        return Reply(failure="provider", detail="skipped after the provider's repeated errors")
+    if job.step_failures[step] >= _FAILURES_BEFORE_SKIPPING:
+        return Reply(failure="provider", detail="skipped after failing several times in a row")
     model = job.roles.model(step)
     reply = await send(job, model, request)
     if reply.failure == "provider" and job.roles.model(step) != model:
         return await ask_or_skip(job, step, request)
-    job.provider_failures[step] = job.provider_failures[step] + 1 if reply.failure == "provider" else 0
+    if step == "embed":  # the others are judged by what they say
+        job.step_failures[step] = job.step_failures[step] + 1 if reply.failure else 0
     return reply
 
 

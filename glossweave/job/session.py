@@ -60,7 +60,7 @@ class Job:
         self.load(store.rows(self.id), store.terms(self.id))
         self.documents: list[Document] = []  # kept from parsing, if that was in this run
         self.ratio: float | None = None
-        self.provider_failures: Counter[str] = Counter()  # in a row, by step
+        self.step_failures: Counter[str] = Counter()  # in a row, by step
         self.asked_names: set[str] = set()
         self.vectors: dict[str, Sequence[float]] = {}
         self.emit: Callable[[Progress], None] = lambda event: None

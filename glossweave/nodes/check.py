@@ -54,7 +54,7 @@ def _verdicts(
     by_request = defaultdict(list)
     for row in rows:
         by_request[tried[row.number].request].append(row)
-    verdicts = {}
+    verdicts: dict[int, list[Finding]] = {}
     for batch in by_request.values():
         verdicts |= _on_one_reply(job, batch, [tried[row.number] for row in batch], model)
     for forms in together(rows):
