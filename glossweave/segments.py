@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Segment:
     # Tagged text (see `markup`) on one line, without edge spaces. A line break that matters is a placeholder.
     text: str

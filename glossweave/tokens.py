@@ -1,7 +1,7 @@
 """Token counts, offline. They size chunks and estimates; bills use what the provider reports."""
 
 import lzma
-from base64 import b64decode
+from binascii import a2b_base64
 from functools import cache
 from importlib.resources import files
 
@@ -19,8 +19,8 @@ _SLICE = 20_000  # tiktoken panics on very long runs of one character
 
 @cache
 def encoding() -> tiktoken.Encoding:
-    words = lzma.decompress((files("glossweave") / "data/o200k_base.tiktoken.xz").read_bytes()).split()
-    ranks = dict(zip(map(b64decode, words[::2]), map(int, words[1::2]), strict=True))
+    lines = lzma.decompress((files("glossweave") / "data/o200k_base.tiktoken.xz").read_bytes()).splitlines()
+    ranks = {a2b_base64(token): int(rank) for token, rank in map(bytes.split, lines)}
     return tiktoken.Encoding("o200k_base", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
 
 

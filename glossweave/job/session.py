@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
@@ -65,7 +66,7 @@ class Job:
         self.vectors: dict[str, Sequence[float]] = {}
         self.emit: Callable[[Progress], None] = lambda event: None
         self.lanes = Lanes()
-        self._turn = asyncio.Lock()
+        self._worker = ThreadPoolExecutor(1, "glossweave-job")
 
     def load(self, rows: list[Row], terms: Iterable[Term]) -> None:
         self.rows = rows
@@ -75,8 +76,7 @@ class Job:
 
     async def do(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Off the event loop, and one at a time, since lanes share rows and terms."""
-        async with self._turn:
-            return await asyncio.to_thread(work, *args, **kwargs)
+        return await asyncio.wrap_future(self._worker.submit(work, *args, **kwargs))
 
     @cached_property
     def sources(self) -> list[Source]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from langchain_core.language_models import BaseChatModel
 from platformdirs import user_cache_path
 
+from glossweave.formats.base import Document
 from glossweave.job.session import Job
 from glossweave.models.gateway import Gateway
 from glossweave.state.settings import Settings
@@ -28,6 +29,7 @@ class Workspace:
     ) -> None:
         """With a `gateway`, all jobs share its slots and budget, and the caller closes it."""
         self.settings, self.own_models, self.gateway = settings, own_models or {}, gateway
+        self.parsed: dict[str, list[Document]] = {}  # by job, where the caller has had to parse them anyway
         self._given_store = store
         self._jobs: dict[tuple[str, asyncio.AbstractEventLoop], asyncio.Task[Job]] = {}
 
@@ -54,6 +56,7 @@ class Workspace:
         record = self.store.required_job(id)
         gateway = self.gateway or Gateway(self.settings.model_copy(update=record.recipe), self.own_models)
         job = Job(self.store, record, gateway)
+        job.documents = self.parsed.get(id, [])
         if not self.gateway:
             gateway.traffic.spent_before = self.store.open_outlay(gateway.run, [id])
         return job

@@ -69,6 +69,7 @@ class TermRecord:
                 self._note_conflict(term, rival)
         entries.append((phrase, kept))
         self._file(kept, phrase)
+        self._drop_stray_plural(kept)
         return kept is term
 
     def mentions(self, text: str) -> list[Mention]:
@@ -149,6 +150,17 @@ class TermRecord:
             for word in phrase.words:
                 self._full_names.setdefault(word, term)
 
+    def _drop_stray_plural(self, name: Term) -> None:
+        """The Bennets may have been met before Bennet, and must be spelt as he is."""
+        for plural in map(self._terms.get, (f"{name.source}s", f"{name.source}es")):
+            if not plural or plural.origin == "glossary" or not plural.kind == name.kind == "person":
+                continue
+            if _builds_on(plural, name) or self.rendering(name).forms(self.rendering(plural).phrase):
+                continue
+            entries = self._sources.entries(phrase_of(plural.source))
+            entries[:] = [entry for entry in entries if entry[1] is not plural]
+            del self._terms[plural.source]
+
     def _note_conflict(self, kept: Term, rival: Term) -> None:
         known = [kept, *self._rivals.get(kept.source, ())]
         if any(fold(rival.target) == fold(term.target) for term in known):
@@ -166,6 +178,8 @@ class TermRecord:
         for inner in self._sources.mentions(phrase):
             right = self.rendering(inner.term)
             if rank(inner.term) > rank(term) or len(inner.term.source) < 2 or right.forms(offered):
+                continue
+            if inner.end - inner.start == len(phrase) and _builds_on(term, inner.term):
                 continue
             if span := next(right.respellings(offered, ()), None):
                 return self._respelt(term, offered.text(*span), inner.term.target)
@@ -185,6 +199,11 @@ class TermRecord:
         kept = term.model_copy(update={"target": term.target.replace(wrong, right), "seen": ""})
         self._note_conflict(kept, term)
         return kept
+
+
+def _builds_on(longer: Term, name: Term) -> bool:
+    """Roberts may be no plural but another person, whose rendering then holds Robert's."""
+    return fold(name.target) in fold(longer.target)
 
 
 def _is_part(part: Rendering, whole: Rendering) -> bool:

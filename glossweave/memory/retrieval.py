@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import chain, zip_longest
+from sys import intern
 
 import regex
 
@@ -20,12 +21,12 @@ _ASCII_WORD = re.compile(r"\w+")
 _COMMON = 50  # a word in more pairs than this tells them apart no longer
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def vocabulary(tagged: str) -> frozenset[str]:
     """Its words, or pairs of characters where there are no spaces."""
     text = markup.plain(tagged).lower()
     if max(text, default="") < "\u0300" or not regex.search(r"[\p{M}\u0e00-\u1fff\u2e80-\uffff]", text):
-        return frozenset(_ASCII_WORD.findall(text))
+        return frozenset(map(intern, _ASCII_WORD.findall(text)))
     return frozenset(pair or word for pair, word in _WORD.findall(text))
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from glossweave.checks import Finding
 from glossweave.job import assembly
+from glossweave.job.documents import documents_of, options_of
 from glossweave.job.outcome import problems_of
-from glossweave.job.rows import parse_options, parse_source, whole_segments
+from glossweave.job.rows import whole_segments
 from glossweave.job.session import Job
-from glossweave.languages import language
 from glossweave.scoring.consistency import term_consistency
 from glossweave.state.graph import Json, State
 from glossweave.store.records import Row, Work
@@ -60,9 +60,7 @@ def _flag_departures(job: Job) -> list[Row]:
 
 
 def _outputs(job: Job, changed: list[Row]) -> list[bytes]:
-    given = language(job.record.stated_source) if job.record.stated_source else None
-    options = parse_options(job.settings, given, job.target)
-    documents = job.documents or [parse_source(source, options, job.settings) for source in job.sources]
+    options, documents = options_of(job), documents_of(job)
     by_document = defaultdict(list)
     for row in whole_segments(job.rows, job.target):
         by_document[row.document].append(row)

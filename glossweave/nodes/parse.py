@@ -1,6 +1,7 @@
 """Turns the job's documents into rows."""
 
-from glossweave.job.rows import language_of, make_rows, naming, parse_options, parse_source
+from glossweave.job.documents import documents_of
+from glossweave.job.rows import language_of, make_rows
 from glossweave.job.session import Job
 from glossweave.memory.record import TermRecord
 from glossweave.models.local import require_pair
@@ -18,14 +19,10 @@ async def parse(job: Job, state: State) -> Json:
 
 
 def _read(job: Job) -> None:
-    options = parse_options(job.settings, job.source, job.target)
-    job.documents = []
-    for source in job.sources:
-        with naming("" if job.record.for_text else source.name):
-            job.documents.append(parse_source(source, options, job.settings))
-    texts = [segment.text for document in job.documents for segment in document.segments]
-    spoken = job.source or language_of(job.documents)
-    rows = make_rows(job.sources, job.documents, job.settings, spoken)
+    documents = documents_of(job)
+    texts = [segment.text for document in documents for segment in document.segments]
+    spoken = job.source or language_of(documents)
+    rows = make_rows(job.sources, documents, job.settings, spoken)
 
     # A glossary may be far larger than the text's use of it.
     terms = job.store.terms(job.id)

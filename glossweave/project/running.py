@@ -92,9 +92,11 @@ async def working(
     def interrupt() -> None:
         loop.call_soon_threadsafe(gateway.traffic.stop, Interrupted("interrupted"))
 
+    workspace = Workspace(gateway.settings, store=store, gateway=gateway)
+    workspace.parsed = {plan.job.record.id: [one.document for one in plan.surveys] for plan in plans}
     watcher.interruptible(interrupt)
     try:
-        yield Workspace(gateway.settings, store=store, gateway=gateway)
+        yield workspace
     finally:
         watcher.interruptible(None)
         await gateway.close()

@@ -15,7 +15,7 @@ STAGES: tuple[Stage, ...] = ("draft", "reviewed", "polished", "human")
 HUMAN_REVISED = Finding("revised", "warning", "Its source changed, so a person's translation was revised.")
 
 
-@dataclass
+@dataclass(slots=True)
 class Work:
     """All that has been done on one segment."""
 
@@ -30,7 +30,7 @@ class Work:
     as_written: str = ""  # a person's text exactly as it stands in the file, line breaks and all
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
     """A segment of a job, or one piece of an oversized segment."""
 

@@ -307,3 +307,13 @@ def test_a_learnt_entry_needs_a_pair_that_bears_it_out(source, target):
 def test_plausible(source, target, plausible):
     text = "Mr. Darcy of St. James ran IT on Windows 11 at Acme Inc. in the 1990s."
     assert record().plausible(entry(source, target, origin="prepass"), text) is plausible
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_plural_is_spelt_as_its_name_is_unless_it_is_another_name(order):
+    pairs = [("Bennets", "Бенеты"), ("Bennet", "Беннет"), ("Roberts", "Робертс"), ("Robert", "Роберт")]
+    terms = [Term(source=source, target=target, kind="person", origin="learnt") for source, target in pairs]
+    record = TermRecord(terms[::order], language("en"), language("ru"))
+    assert record.departures("The Bennets left.", "Бенеты уехали.")
+    assert not record.departures("The Bennets left.", "Беннеты уехали.")
+    assert [term.target for term in record.find("Then Roberts left.")] == ["Робертс"]
