@@ -23,7 +23,6 @@ _FORMATS = {
     "po": ("locales.po", "PO", ".po .pot"),
     "xliff": ("locales.xliff", "XLIFF", ".xlf .xliff"),
 }
-FORMAT_NAMES = tuple(_FORMATS)
 ARCHIVES = ("epub", "docx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 

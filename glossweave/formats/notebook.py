@@ -10,7 +10,7 @@ from glossweave.formats.encoding import decode
 from glossweave.formats.json_strings import Node, StringWriter, find_nodes
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown.page import Page
-from glossweave.formats.splice import Patch, skeleton, splice
+from glossweave.formats.splice import Patch, skeleton, space_before, splice
 from glossweave.segments import Segment
 
 
@@ -67,8 +67,7 @@ class Notebook:
             if text != page.source:
                 start = strings[0].start
                 lines = text.splitlines(keepends=True) if len(strings[0].path) > 3 else [text]
-                recent = source[max(0, start - 200) : start]
-                separator = "," + recent[len(recent.rstrip()) :]
+                separator = "," + space_before(source, start)
                 patches.append(Patch(start, strings[-1].end, separator.join(map(write, lines))))
         return self._decoded.encode(splice(source, [], [], patches))
 

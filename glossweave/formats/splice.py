@@ -97,6 +97,15 @@ def as_written(parts: Sequence[str | Code]) -> str | None:
     return only.markup if isinstance(only, Code) and only.mark == "raw" else None
 
 
+def spelled(part: str | Code) -> str:
+    return part if isinstance(part, str) else part.markup
+
+
+def space_before(source: str, position: int) -> str:
+    recent = source[max(position - 400, 0) : position]
+    return recent[len(recent.rstrip()) :]
+
+
 def newline_of(source: str) -> str:
     return found[0] if (found := LINE_END.search(source)) else "\n"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 from rich.cells import cell_len
 
-from glossweave.formats.splice import Code
+from glossweave.formats.splice import Code, spelled
 
 _WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fb\u30fc\uff01-\uff60]"
 _SHARED = r"[“”‘’…—]"  # punctuation that is set without spaces beside a wide character
@@ -60,7 +60,7 @@ def with_line_starts(written: str, between: str, *, always: bool = False) -> str
 
 
 def words(parts: Sequence[str | Code], breaks: regex.Pattern[str] = _BREAKS) -> list[Word]:
-    text = "".join(part if isinstance(part, str) else part.markup for part in parts)
+    text = "".join(map(spelled, parts))
     breaks = _SPACES if text.isascii() else breaks
     # The same text with each piece of markup filled in, so that nothing inside it looks like a break.
     masked = "".join(part if isinstance(part, str) else _filled(part.markup) for part in parts)

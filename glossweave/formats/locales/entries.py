@@ -16,7 +16,7 @@ from glossweave.formats.base import Format, ParseOptions, RenderOptions, Transla
 from glossweave.formats.encoding import decode
 from glossweave.formats.locales.forms import Marks, Unit
 from glossweave.formats.locales.messages import Message
-from glossweave.formats.splice import Patch, Span, splice
+from glossweave.formats.splice import Patch, Span, newline_of, splice
 from glossweave.formats.verbatim import without_addresses
 from glossweave.languages import Language, language
 from glossweave.segments import Segment
@@ -129,7 +129,7 @@ class Catalog(ABC):
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self.decoded = decode(data, options.encoding, declares=self.declares_charset)
         self.source, self.options = self.decoded.text, options
-        self.newline = "\r\n" if "\r\n" in self.source else "\n"
+        self.newline = newline_of(self.source)
 
     @abstractmethod
     def read_entries(self) -> Sequence[Entry]:

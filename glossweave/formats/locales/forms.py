@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from glossweave import markup
 from glossweave.formats.locales import placeholders
 from glossweave.formats.locales.placeholders import ELEMENT_END, ELEMENT_START, Piece, Syntax, Token
-from glossweave.formats.splice import Code, restore
+from glossweave.formats.splice import Code, restore, spelled
 from glossweave.formats.verbatim import find_verbatim
 from glossweave.markup import Placeholder
 from glossweave.segments import Segment
@@ -93,7 +93,7 @@ class Unit:
 
     def _spelled_out(self, translation: str) -> str:
         parts = restore(translation, self.segment.codes.__getitem__)
-        return " ".join("".join(part if isinstance(part, str) else part.markup for part in parts).split())
+        return " ".join("".join(map(spelled, parts)).split())
 
     def write(self, translation: str, rewritten: Callable[[str], str] = str) -> str:
         codes = {mark: rewritten(token.markup) for mark, token in self._tokens.items()}

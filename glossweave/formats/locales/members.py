@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from glossweave.formats.json_strings import Node, Path
-from glossweave.formats.splice import Patch
+from glossweave.formats.splice import Patch, newline_of, space_before
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _KEPT_BREAKS = re.compile(r"(?:\r?\n *(?=\r?\n))*")
@@ -19,7 +19,7 @@ class Members:
 
     def __init__(self, source: str, nodes: Sequence[Node]) -> None:
         self.source, self.nodes = source, nodes
-        self.newline = "\r\n" if "\r\n" in source else "\n"
+        self.newline = newline_of(source)
         self.at = {node.path: node for node in nodes}
         self.children: dict[Path, list[Node]] = defaultdict(list)
         for node in nodes:
@@ -149,8 +149,7 @@ class Members:
             indent = self.source[_start(node) - self._column(node) : _start(node)]
             dash = len(indent) if node.key else indent.rfind("-")
             return self.newline + " " * dash + "- " * (not node.key)
-        before = self.source[max(_start(node) - 400, 0) : _start(node)]
-        space = before[len(before.rstrip()) :]
+        space = space_before(self.source, _start(node))
         return "," + (self.newline + space.rpartition("\n")[2] if "\n" in space else space)
 
     def _column(self, node: Node) -> int:

@@ -30,7 +30,7 @@ from glossweave.formats.locales.xliff_units import (
     pairs,
     value_of,
 )
-from glossweave.formats.splice import LINE_END, Lines, Patch
+from glossweave.formats.splice import LINE_END, Lines, Patch, space_before
 from glossweave.formats.xml_events import Element, declared_encoding, escape_value, xml_tree
 
 _UNFINISHED = ("new", "needs-translation", "initial")
@@ -210,8 +210,7 @@ class Xliff(Catalog):
         return self.source[element.start : element.inner_start]
 
     def _space_before(self, element: Element) -> str:
-        before = self.source[max(element.start - 200, 0) : element.start]
-        return before[len(before.rstrip()) :]
+        return space_before(self.source, element.start)
 
 
 def _with_attributes(tag: str, attributes: Mapping[str, str | None]) -> str:

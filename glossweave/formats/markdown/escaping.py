@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.events import label_key
 from glossweave.formats.markdown.tokens import Place
-from glossweave.formats.splice import Code
+from glossweave.formats.splice import Code, spelled
 
 _ANYWHERE = re.compile(
     r"\\(?![^\W_])|[`{]|(?<![ ])\*|\*(?![ ])|<(?![ ])|&(?=#?\w+;)|(?<=\])[(:]"
@@ -49,7 +49,7 @@ def escape_in_html(text: str) -> str:
 
 def escape(parts: Sequence[str | Code], place: Place, in_link: Sequence[bool]) -> list[str | Code]:
     """`in_link` says for each part whether it stands in a link's text."""
-    texts = [part if isinstance(part, str) else part.markup for part in parts]
+    texts = list(map(spelled, parts))
     line = place.before + "".join(texts) + place.after
     unsafe = set(_unsafe(line, place))
     escaped: list[str | Code] = []

@@ -13,7 +13,7 @@ from glossweave.formats.markdown.events import label_key
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.wrapping import lay_out
 from glossweave.formats.prose import unnested
-from glossweave.formats.splice import Code, as_written
+from glossweave.formats.splice import Code, as_written, spelled
 from glossweave.formats.verbatim import set_apart
 from glossweave.formats.wrap import with_line_starts
 
@@ -102,10 +102,10 @@ class MarkdownWriter:
         return _merged(spaced)
 
     def _run_together(self, left: str | Code, right: str | Code) -> bool:
-        last, first = _text(left)[-1:], _text(right)[:1]
+        last, first = spelled(left)[-1:], spelled(right)[:1]
         if self._is(left, "URL"):
             closes = self._has_role(right, Role.CLOSE) or (first in "< " and isinstance(right, Code))
-            return not (closes or _ENDS_ADDRESS.match(_text(right)))
+            return not (closes or _ENDS_ADDRESS.match(spelled(right)))
         if self._is(right, "URL"):
             return not (last.isspace() or last in "([\"'“„«：" or self._has_role(left, Role.OPEN))
         if isinstance(left, Code) and isinstance(right, Code):
@@ -116,7 +116,7 @@ class MarkdownWriter:
         code, neighbour = (left, first) if isinstance(left, Code) else (right, last)
         if self._is(code, "emoji", "keys"):
             return neighbour.isascii() and (neighbour.isalnum() or (code is right and neighbour in ":+"))
-        return self._is(code, "maths") and _text(code)[0] == "$" and neighbour.isdigit()
+        return self._is(code, "maths") and spelled(code)[0] == "$" and neighbour.isdigit()
 
     def _mend_lines(self, parts: Parts) -> Parts:
         """A hard break needs words on both sides, and no line may start with a tag that opens a block."""
@@ -142,16 +142,16 @@ class MarkdownWriter:
 
     def _spell_labels(self, parts: Parts) -> Parts:
         """In `[label]` the text finds the address, so a translated text needs the label after it."""
-        spelled = list(parts)
+        written = list(parts)
         for index, part in enumerate(parts):
             token = self._token(part)
             if isinstance(part, Code) and token and token.label and token.role is Role.CLOSE:
                 opener, text = parts[max(index - 2, 0)], parts[index - 1]
-                unchanged = self._is(opener, "link") and label_key(_text(text)) == label_key(token.label)
-                following = "".join(map(_text, parts[index + 1 : index + 2]))
+                unchanged = self._is(opener, "link") and label_key(spelled(text)) == label_key(token.label)
+                following = "".join(map(spelled, parts[index + 1 : index + 2]))
                 if not (unchanged and re.fullmatch(r"[^\W_][\w .-]*", token.label) and following[:1] != "["):
-                    spelled[index] = Code(part.mark, spelled_label(token.label, part.markup))
-        return spelled
+                    written[index] = Code(part.mark, spelled_label(token.label, part.markup))
+        return written
 
 
 def spelled_label(label: str, closer: str) -> str:
@@ -163,15 +163,11 @@ def padded_at(code: str) -> int:
     return len(code) - 1 - max((len(end) - 1 for end in _LONG_ENDS if code.endswith(end)), default=0)
 
 
-def _text(part: str | Code) -> str:
-    return part if isinstance(part, str) else part.markup
-
-
 def _merged(parts: Sequence[str | Code]) -> Parts:
     merged: Parts = []
     for is_prose, group in groupby(filter(None, parts), lambda part: isinstance(part, str)):
         run = list(group)
-        merged += ["".join(map(_text, run))] if is_prose else run
+        merged += ["".join(map(spelled, run))] if is_prose else run
     return merged
 
 

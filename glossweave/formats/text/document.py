@@ -9,7 +9,17 @@ from glossweave import markup
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
 from glossweave.formats.layouts import dump
-from glossweave.formats.splice import Code, Inline, Patch, Slot, as_written, restore, skeleton, splice
+from glossweave.formats.splice import (
+    Code,
+    Inline,
+    Patch,
+    Slot,
+    as_written,
+    restore,
+    skeleton,
+    spelled,
+    splice,
+)
 from glossweave.formats.text.headings import is_heading
 from glossweave.formats.text.layout import Layout, follow
 from glossweave.formats.text.lines import Line, is_prose, read_lines
@@ -128,7 +138,7 @@ def _write(layout: Layout, width: int, newline: str, parts: Sequence[str | Code]
         return with_line_starts(written, between, always=layout.until != "blank" or ">" in between)
     parts = set_apart(_close_up(parts))
     if not width:
-        return "".join(part if isinstance(part, str) else part.markup for part in parts)
+        return "".join(map(spelled, parts))
     return wrap(
         parts,
         width,
