@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from glossweave.cli.console import count, dollars, say
+from glossweave.job.outcome import NOT_TRIED
 from glossweave.project.outcome import FileOutcome, LanguageOutcome, Outcome
 from glossweave.state.results import Spending
 
-_MOST_LISTED = 10  # of whatever is not a gap
+_MOST_LISTED, _MOST_GAPS = 10, 100
 
 
 def summarise(outcome: Outcome, *, dry_run: bool, max_cost: float | None) -> None:
@@ -36,7 +37,10 @@ def summarise(outcome: Outcome, *, dry_run: bool, max_cost: float | None) -> Non
 
 
 def _language(outcome: LanguageOutcome) -> Iterator[str]:
-    yield from (f"gap: {problem}" for problem in outcome.problems if problem.severity == "error")
+    gaps = [problem for problem in outcome.problems if problem.severity == "error"]
+    yield from _some([f"gap: {problem}" for problem in gaps if problem.message != NOT_TRIED], _MOST_GAPS)
+    if untried := sum(problem.message == NOT_TRIED for problem in gaps):
+        yield f"gap: {count(untried, 'segment')} not tried, because the run gave up"
     yield from _some([f"warning: {problem}" for problem in outcome.problems if problem.severity == "warning"])
     yield from _some(
         [f'conflict: "{one.source}" stays "{one.kept}", not "{one.rival}"' for one in outcome.conflicts], 3

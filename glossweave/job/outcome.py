@@ -6,6 +6,7 @@ from glossweave import markup
 from glossweave.state.results import Problem
 from glossweave.store.records import Row, Source
 
+NOT_TRIED = "It was not tried, because the run gave up."
 _EXCERPT = 80
 
 
@@ -16,7 +17,7 @@ def problems_of(rows: Sequence[Row], sources: Sequence[Source]) -> Iterator[Prob
         findings = [finding for finding in row.work.findings if (finding.severity == "error") == gap]
         reasons = [(finding.check, finding.message) for finding in findings]
         if gap:
-            reasons = reasons[:1] or [("missing", "It was not tried, because the run gave up.")]
+            reasons = reasons[:1] or [("missing", NOT_TRIED)]
         name = sources[row.document].name
         for check, message in reasons:
             yield Problem(
