@@ -1,9 +1,12 @@
-"""CPU seconds that each file takes to parse, and to render pseudo-translated.
+"""CPU seconds to parse a file, and to render it pseudo-translated.
 
-Run: python -m benchmarks.formats FILE...
+Run: python -m benchmarks.formats [FILE...]
+
+Without files it prints the table of docs/formats/README.md, from documents that it makes in every format.
 """
 
 import argparse
+import json
 import time
 from functools import partial
 from pathlib import Path
@@ -13,6 +16,92 @@ from glossweave.formats import format_name_of, get_format
 from glossweave.formats.base import ParseOptions
 from glossweave.languages import language
 from glossweave.models.pseudo import pseudo_translate
+from tests.formats import word_files
+from tests.formats.samples_packages import book_members, xhtml, zipped
+
+USUAL_SEGMENTS = 1000
+PARAGRAPH = (
+    "On day {n} the ferry left the harbour at dawn, and nobody on board had\n"
+    "slept well. The captain kept looking at {0}the sky{1}, while a cold wind came\n"
+    "down from the hills. By noon the island was in sight."
+)
+STRING = "On day {n} the ferry left with {0} on board."
+
+
+def paragraphs(count, opening="", closing=""):
+    return [PARAGRAPH.format(opening, closing, n=n) for n in range(count)]
+
+
+def strings(count, variable):
+    return {f"day{n}": STRING.format(variable, n=n) for n in range(count)}
+
+
+def text(count):
+    return "\n\n".join(paragraphs(count))
+
+
+def markdown(count):
+    return "\n\n".join(paragraphs(count, "[", "](sky.md)"))
+
+
+def mdx(count):
+    return "\n\n".join(paragraphs(count, "<Term id={1}>", "</Term>"))
+
+
+def notebook(count):
+    cells = [
+        {"cell_type": "markdown", "source": each.splitlines(True)} for each in paragraphs(count, "*", "*")
+    ]
+    return json.dumps({"cells": cells, "nbformat": 4}, indent=1)
+
+
+def html(count):
+    return "".join(f"<p>{each}</p>\n" for each in paragraphs(count, "<em>", "</em>"))
+
+
+def epub(count):
+    return zipped(book_members() | {"book/first.xhtml": xhtml("The ferry", html(count))})
+
+
+def docx(count):
+    runs = (map(word_files.run, each.split("|"), ["", "<w:i/>", ""]) for each in paragraphs(count, "|", "|"))
+    return zipped(word_files.word_members("".join(word_files.paragraph(*each) for each in runs)))
+
+
+def srt(count, point=","):
+    def at(second):
+        return f"{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}{point}000"
+
+    lines = strings(count, "<i>the captain</i>").values()
+    return "".join(f"{n + 1}\n{at(4 * n)} --> {at(4 * n + 3)}\n{line}\n\n" for n, line in enumerate(lines))
+
+
+def vtt(count):
+    return "WEBVTT\n\n" + srt(count, ".")
+
+
+def json_locale(count):
+    return json.dumps(strings(count, "{name}"), indent=2)
+
+
+def yaml(count):
+    return "en:\n" + "".join(f"  {key}: {value}\n" for key, value in strings(count, "%{name}").items())
+
+
+def po(count):
+    return "".join(f'#, c-format\nmsgid "{value}"\nmsgstr ""\n\n' for value in strings(count, "%s").values())
+
+
+def xliff(count):
+    unit = '<trans-unit id="{}"><source>{}</source></trans-unit>\n'
+    body = "".join(unit.format(*pair) for pair in strings(count, '<x id="name"/>').items())
+    return f'<xliff version="1.2"><file source-language="en"><body>\n{body}</body></file></xliff>'
+
+
+MAKERS = {
+    **{make.__name__: make for make in (text, markdown, mdx, notebook, html, epub, docx, srt, vtt)},
+    **{"json": json_locale, "yaml": yaml, "po": po, "xliff": xliff},
+}
 
 
 def timed(work, repeats):
@@ -25,24 +114,29 @@ def timed(work, repeats):
     return result, min(seconds)
 
 
-def measure(path, target, repeats):
-    data, parse = path.read_bytes(), get_format(format_name_of(path)).parse
-    document, parsing = timed(partial(parse, data, ParseOptions(language(target))), repeats)
+def measure(data, format_name, arguments):
+    data = data.encode() if isinstance(data, str) else data
+    parse = partial(get_format(format_name).parse, data, ParseOptions(language(arguments.to)))
+    document, parsing = timed(parse, arguments.repeats)
     translations = [pseudo_translate(segment.text) for segment in document.segments]
-    _, rendering = timed(partial(document.render, translations), repeats)
-    return f"{len(data):>12,} {len(translations):>9,} {parsing:>8.3f} {rendering:>8.3f}  {path}"
+    _, rendering = timed(partial(document.render, translations), arguments.repeats)
+    return f"{len(translations):,} | {parsing:.3f} | {rendering:.3f}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--to", default="de", help="the target language")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    print(f"{'bytes':>12} {'segments':>9} {'parse':>8} {'render':>8}  file")
+    print("| Format |" + " Segments | Parse | Render |" * (1 if arguments.files else 2))
+    print("|---|" + "--:|" * (3 if arguments.files else 6))
+    for name, make in () if arguments.files else MAKERS.items():
+        usual, tenfold = (measure(make(USUAL_SEGMENTS * times), name, arguments) for times in (1, 10))
+        print(f"| `{name}` | {usual} | {tenfold} |")
     for path in arguments.files:
         try:
-            print(measure(path, arguments.to, arguments.repeats))
+            print(f"| {path} | {measure(path.read_bytes(), format_name_of(path), arguments)} |")
         except (InputError, OSError) as error:
             parser.exit(2, f"{path}: {error}\n")
 

@@ -175,6 +175,16 @@ def test_dropped_keys_go_and_those_of_a_person_stay(style, source, existing, dro
     assert (json.loads if "json" in style else yaml.safe_load)(output) == {"key": "Bleib"} | expected
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "item", ["- a: Keep", "  -   a: Keep", "  -\n    a: Keep", "  - &an-item\n    a: Keep"]
+)
+def test_a_persons_item_joins_a_yaml_list_of_any_layout(item, newline):
+    source = f"list:\n{item}\nbox:\n  key: Keep\n".replace("\n", newline)
+    existing = "list:\n- a: Bleib\n- a: Mein\n  b: Dein\nbox:\n  key: Bleib\n  mine:\n    a: Mein\n"
+    assert yaml.safe_load(updated("yaml", source, existing, [])) == yaml.safe_load(existing)
+
+
 def test_the_notes_about_a_dropped_key_go_with_it():
     record = {"message": "Alt", "description": "Old"}
     source, existing = {"key": {"message": "Keep"}}, {"key": {"message": "Bleib"}}

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from glossweave.formats.json_strings import Node, Path
-from glossweave.formats.splice import Patch, newline_of, space_before
+from glossweave.formats.splice import LINE_END, Patch, newline_of, space_before
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _KEPT_BREAKS = re.compile(r"(?:\r?\n *(?=\r?\n))*")
@@ -94,9 +94,10 @@ class Members:
             if a.anchor not in inner
         ):
             return None
-        if node.in_flow != beside.in_flow:
+        is_odd_item = not (beside.key or beside.in_flow) and len(self._dash(beside)) != self._column(beside)
+        if node.in_flow != beside.in_flow or is_odd_item:
             return theirs._in_flow(node, ignored)
-        first, *lines = re.split(r"\r?\n", theirs._without(node, ignored))
+        first, *lines = LINE_END.split(theirs._without(node, ignored))
         shift = self._column(beside) - theirs._column(node) if lines and not node.in_flow else 0
         lines = [line and " " * shift + re.sub(f"^ {{0,{max(-shift, 0)}}}", "", line) for line in lines]
         return self.newline.join([first, *lines])
@@ -146,14 +147,19 @@ class Members:
 
     def _separator(self, node: Node) -> str:
         if not node.in_flow:
-            indent = self.source[_start(node) - self._column(node) : _start(node)]
-            dash = len(indent) if node.key else indent.rfind("-")
-            return self.newline + " " * dash + "- " * (not node.key)
+            return self.newline + (" " * self._column(node) if node.key else self._dash(node))
         space = space_before(self.source, _start(node))
-        return "," + (self.newline + space.rpartition("\n")[2] if "\n" in space else space)
+        return "," + (self.newline + LINE_END.split(space)[-1] if LINE_END.search(space) else space)
+
+    def _dash(self, item: Node) -> str:
+        """What leads an item of a block sequence, also where an anchor or a line end follows its dash."""
+        first = self.children[item.path[:-1]][0]
+        dash = self.source.rfind("- ", 0, first.start)
+        dash = max(dash, self.source.rfind("-" + self.newline, dash + 1, first.start))
+        return " " * (dash - self.source.rfind(self.newline[-1], 0, dash) - 1) + "- "
 
     def _column(self, node: Node) -> int:
-        return _start(node) - self.source.rfind("\n", 0, _start(node)) - 1
+        return _start(node) - self.source.rfind(self.newline[-1], 0, _start(node)) - 1
 
     def _end(self, node: Node) -> int:
         """In a block, with the comment on its last line and the empty lines that `|+` counts."""
