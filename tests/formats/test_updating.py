@@ -165,6 +165,12 @@ DUMPS = {
             [],
             {"list": [{"a": "Bleib"}, {"a": "Mein", "b": 2}]},
         ),
+        (
+            {"box": {"a": "Keep"}},
+            {"box": {"a": "Bleib", "in": "Mein"}, "after": "Mein"},
+            [],
+            {"box": {"a": "Bleib", "in": "Mein"}, "after": "Mein"},
+        ),
         ({"sizes": [1]}, {"sizes": [1, 2]}, [], {"sizes": [1]}),
         ({"year": "1914"}, {"year": "Alt"}, ["year"], {"year": "1914"}),
     ],

@@ -57,7 +57,8 @@ class Members:
         self, theirs: "Members", replaced: Collection[Path], ignored: Collection[Path]
     ) -> Iterator[Patch]:
         """The members that only the other file has, and its version of those in `replaced`."""
-        for path, siblings in theirs.children.items():
+        # A block ends where its last member does, so what is added inside it must come first.
+        for path, siblings in sorted(theirs.children.items(), key=lambda item: -len(item[0])):
             parent, own = self.at.get(path), self.children.get(path, [])
             if parent is None or path in replaced:
                 continue
