@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 
 from glossweave import markup
+from glossweave.formats.splice import padding
 from glossweave.markup import Placeholder
 from glossweave.segments import Segment
 
@@ -13,6 +14,7 @@ _OWN_TEXT = re.compile(
     r"""(?s)(?<=^!\[).*(?=\]\(|\]\[)|\s(["']).*\1\s*(?=\)$)"""
     r"""|\s(?:alt|title|caption|label|placeholder|aria-label)=(?:"[^"]*"|'[^']*')"""
 )
+_END = re.compile(r"(?:/?[>%](?:\}\})?|[)\]])$")
 
 
 def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
@@ -27,10 +29,11 @@ def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
     likenesses += [] if segment.key else [_without_own_text]
     likenesses += [lambda _, mark: mark[0]] if by_order else []
     for likeness in likenesses:
+        in_turn = _by_padding if likeness is _without_own_text else lambda _, marks: marks
         waiting: dict[object, deque[str]] = defaultdict(deque)
-        for mark in free:
+        for mark in in_turn(segment, free):
             waiting[likeness(segment, mark)].append(mark)
-        for mark in theirs:
+        for mark in in_turn(found, theirs):
             if mark not in same and (queue := waiting[likeness(found, mark)]):
                 same[mark] = queue.popleft()
         taken = set(same.values())
@@ -44,6 +47,15 @@ def carry(found: Segment, segment: Segment, *, by_order: bool) -> str:
         else markup.raw(found.codes[part.mark])
         for part in markup.split(found.text)
     )
+
+
+def _by_padding(segment: Segment, marks: list[str]) -> list[str]:
+    """Twins that a translation moved were padded to keep their turn (see `html.twins`)."""
+
+    def spaces(mark: str) -> int:
+        return sum(padding(_END.sub("", code)) for code in _markup_of(segment, mark))
+
+    return sorted(marks, key=spaces)
 
 
 def _markup_of(segment: Segment, mark: str) -> tuple[str, ...]:

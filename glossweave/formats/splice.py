@@ -101,6 +101,10 @@ def spelled(part: str | Code) -> str:
     return part if isinstance(part, str) else part.markup
 
 
+def padding(code: str) -> int:
+    return len(code) - len(code.rstrip(" "))
+
+
 def space_before(source: str, position: int) -> str:
     recent = source[max(position - 400, 0) : position]
     return recent[len(recent.rstrip()) :]

@@ -115,8 +115,7 @@ def test_swapped_images_keep_their_alt_texts(image):
     assert output.index("ELM") < output.index("OAK")
     sentence, *found = parse("markdown", output, source).segments
     assert [segment.text for segment in found] == alts
-    if "same" not in image:
-        assert carry(sentence, source.segments[0], by_order=True) == "Sieh <x2/> und <x1/> hier."
+    assert carry(sentence, source.segments[0], by_order=True) == "Sieh <x2/> und <x1/> hier."
 
 
 def test_swapped_links_whose_text_is_their_label_keep_their_addresses():

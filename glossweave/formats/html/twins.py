@@ -10,7 +10,7 @@ from glossweave.formats.html.pieces import Piece
 from glossweave.formats.html.structure import Signature, signature
 from glossweave.formats.html.tokens import tokenize
 from glossweave.formats.html.vocabulary import visible_attributes
-from glossweave.formats.splice import Code, Span
+from glossweave.formats.splice import Code, Span, padding
 
 
 def in_fixed_order(source: str, pieces: Sequence[Piece]) -> list[Piece]:
@@ -31,10 +31,6 @@ def twins_in(ordered: Sequence[Piece], spans: Mapping[str, Span]) -> list[list[s
         if piece.kind not in ("close", "text") and visible_attributes(tag) and tag.start in marks:
             alike[signature(tag)].append(marks[tag.start])
     return [twins for twins in alike.values() if len(twins) > 1]
-
-
-def padding(code: str) -> int:
-    return len(code) - len(code.rstrip(" "))
 
 
 def _end_of_attributes(code: str) -> int:

@@ -8,11 +8,10 @@ from itertools import accumulate
 from typing import Any
 
 from glossweave import markup
-from glossweave.formats.html.twins import padding
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.writing import MarkdownWriter, padded_at, spelled_label
-from glossweave.formats.splice import Inline, Slot
+from glossweave.formats.splice import Inline, Slot, padding
 from glossweave.formats.wrap import joint
 from glossweave.segments import Segment
 
