@@ -38,7 +38,7 @@ class Plan:
 
     @property
     def source(self) -> Language | None:
-        return self.surveys[0].options.source or language_of([survey.document for survey in self.surveys])
+        return source_of(self.surveys)
 
     @property
     def needs_drafts(self) -> bool:
@@ -50,16 +50,21 @@ def path_for(setting: str | None, language: Language) -> Path | None:
     return Path(setting.replace("{lang}", language.tag)) if setting else None
 
 
-def load_glossary(project: Project, source: Language | None, target: Language) -> list[Term]:
+def source_of(surveys: Sequence[Survey]) -> Language | None:
+    return surveys[0].options.source or language_of([survey.document for survey in surveys])
+
+
+def load_glossary(project: Project, surveys: Sequence[Survey]) -> list[Term]:
+    target = surveys[0].options.target
     path = path_for(project.glossary, target)
-    return read_glossary(path, source, target) if path else []
+    return read_glossary(path, source_of(surveys), target) if path else []
 
 
 def make_plan(
     surveys: list[Survey], project: Project, lock: Lock, store: Store | None, orders: Orders
 ) -> Plan:
     source, target = surveys[0].options.source, surveys[0].options.target
-    glossary = load_glossary(project, source, target)
+    glossary = load_glossary(project, surveys)
     examples = []
     if tmx := path_for(project.tmx, target):
         data = read_bytes(tmx)

@@ -57,7 +57,7 @@ def project_status(project: Project, watcher: Watcher) -> list[FileStatus]:
         if not group:
             continue
         anchors, source = linked_anchors(group), group[0].options.source
-        glossary = load_glossary(project, source, to)
+        glossary = load_glossary(project, group)
         changed = cache(partial(_changed_terms, lock, glossary, source, to))
         for survey in group:
             _judge(
