@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from glossweave.graph.bridge import both_ways
 from glossweave.job.session import Job
 from glossweave.job.workspace import Workspace
+from glossweave.models.traffic import urgency
 from glossweave.nodes.check import check
 from glossweave.nodes.extract_entities import extract_entities
 from glossweave.nodes.improve import improve
@@ -18,6 +19,8 @@ from glossweave.nodes.recall import recall
 from glossweave.nodes.reflect import reflect
 from glossweave.nodes.translate import translate
 from glossweave.state.graph import Json, Lane
+
+_NODES = (recall, translate, check, reflect, improve, extract_entities, merge_summary)
 
 
 def after_check(state: Lane) -> Literal["translate", "reflect", "extract_entities"]:
@@ -37,15 +40,16 @@ def after_chunk(state: Lane) -> Literal["recall", "__end__"]:
 def build_lane(workspace: Workspace) -> CompiledStateGraph[Lane, None, Lane, Lane]:
     def with_job(node: Callable[[Job, Lane], Awaitable[Json]]) -> Runnable[Any, Json]:
         async def run(state: Lane) -> Json:
-            job = await workspace.job(state["job"])
-            update = await node(job, state)
-            job.report(node.__name__)
+            async with workspace.using(state["job"]) as job:
+                urgency.set(state["last_chunk"] - state["chunk"] - _NODES.index(node) / len(_NODES))
+                update = await node(job, state)
+                job.report(node.__name__)
             return update
 
         return both_ways(node.__name__, run)
 
     lane = StateGraph(Lane)
-    for node in (recall, translate, check, reflect, improve, extract_entities, merge_summary):
+    for node in _NODES:
         lane.add_node(node.__name__, with_job(node))
     lane.add_edge(START, "recall")
     lane.add_edge("recall", "translate")

@@ -1,9 +1,11 @@
 """When a request may go out: one limit for all lanes, which tightens while the provider throttles."""
 
 import asyncio
+from bisect import insort
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from time import monotonic
 
 from glossweave.errors import GlossweaveError, Stopped
@@ -11,6 +13,9 @@ from glossweave.state.settings import Settings
 
 _MINUTE = 60.0
 _CALLS_PER_SLOT_BEFORE_WIDENING = 2
+
+# How much work stands behind the caller's request. Serving the most first lets lanes finish together.
+urgency: ContextVar[float] = ContextVar("urgency", default=float("inf"))
 
 
 class Traffic:
@@ -26,8 +31,7 @@ class Traffic:
         self._paused_until = 0.0
         self._clean_calls = 0
         self._last_minute: deque[tuple[float, int]] = deque()
-        self._queue = asyncio.Lock()
-        self._changed = asyncio.Event()
+        self._waiting: list[tuple[float, asyncio.Event]] = []
         self._halted = asyncio.Event()
 
     @property
@@ -38,19 +42,28 @@ class Traffic:
     @asynccontextmanager
     async def slot(self, tokens: int = 0, worst_cost: float = 0) -> AsyncIterator[None]:
         """Add the real cost to `spent` before leaving."""
-        async with self._queue:
-            while (wait := self._wait(tokens, worst_cost)) > 0:
-                self._changed.clear()
-                await _until(self._changed, wait)
-            self._busy += 1
-            self._reserved += worst_cost
-            self._last_minute.append((monotonic(), tokens))
+        turn = urgency.get(), asyncio.Event()
+        insort(self._waiting, turn, key=lambda waiter: -waiter[0])
+        try:
+            while (wait := self._wait(tokens, worst_cost) if self._waiting[0] is turn else _MINUTE) > 0:
+                turn[1].clear()
+                await _until(turn[1], wait)
+        finally:
+            self._waiting.remove(turn)
+            self._wake_next()
+        self._busy += 1
+        self._reserved += worst_cost
+        self._last_minute.append((monotonic(), tokens))
         try:
             yield
         finally:
             self._busy -= 1
             self._reserved = self._reserved - worst_cost if self._busy else 0.0
-            self._changed.set()
+            self._wake_next()
+
+    def _wake_next(self) -> None:
+        if self._waiting:
+            self._waiting[0][1].set()
 
     def _wait(self, tokens: int, worst_cost: float) -> float:
         settings, now = self._settings, monotonic()
@@ -92,7 +105,7 @@ class Traffic:
     def stop(self, reason: GlossweaveError) -> GlossweaveError:
         """Calls in flight finish; no other starts. The first reason stands."""
         self.stopped = self.stopped or reason
-        self._changed.set()
+        self._wake_next()
         self._halted.set()
         return self.stopped
 

@@ -18,7 +18,9 @@ from glossweave.store.records import Row
 
 # A third round asks about very few segments, and only after a second that mended some.
 _ROUNDS = 3
-_FEWEST_TOKENS = 600  # in a request, unless there is no more to ask
+_REQUESTS = 32  # that a round aims at: nothing else runs beside it, so short replies end the job sooner
+_PER_EDIT = 60
+_FEWEST_TOKENS = 1500  # in a request, unless there is no more to ask
 
 
 async def reconcile(job: Job, state: State) -> Json:
@@ -50,9 +52,9 @@ async def _settle_terms(job: Job) -> None:
 
 
 def _batches(job: Job, cases: Sequence[Case]) -> list[list[Case]]:
-    """Requests of at most a chunk's size, whatever the concurrency, which a resume may change."""
-    total = sum(case.tokens for case in cases)
-    size = min(max(total / 8, _FEWEST_TOKENS), job.settings.chunk_tokens)
+    """Even requests, whatever the concurrency, which a resume may change."""
+    total = sum(map(_weight, cases))
+    size = min(max(total / _REQUESTS, _FEWEST_TOKENS), max(2 * job.settings.chunk_tokens, _FEWEST_TOKENS))
     batches: list[list[Case]] = []
     filled = size
     for case in cases:
@@ -60,8 +62,13 @@ def _batches(job: Job, cases: Sequence[Case]) -> list[list[Case]]:
             batches.append([])
             filled = 0
         batches[-1].append(case)
-        filled += case.tokens
+        filled += _weight(case)
     return batches
+
+
+def _weight(case: Case) -> int:
+    """A request's time goes on writing its edits."""
+    return case.tokens + _PER_EDIT * len(case.terms)
 
 
 def _apply(job: Job, answers: Sequence[Answer[Case]], rounds: int) -> None:
