@@ -126,7 +126,7 @@ def test_a_run_with_a_gap_and_a_hand_fix(cli, server, folder, request):
     assert page.locator(".source").all_inner_texts() == sources
     assert page.locator(".translation .prose").all_inner_texts() == written[:2] + written[3:]
     expect(page.locator(".segment").first).to_contain_text("reviewedstand-in")
-    for label, lines in {"Gaps 1": [5], "Hand-edited 1": [9], "Revised 4": [1, 3, 7, 11]}.items():
+    for label, lines in {"Gaps 1": [5], "Hand-edited 1": [9], "Revised 5": [1, 3, 7, 9, 11]}.items():
         page.get_by_label(label).check()
         expect_lines(page, *lines)
     expect(page.locator(".remark.note")).to_have_count(4)
