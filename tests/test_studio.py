@@ -1,20 +1,11 @@
 """The graph as `langgraph dev` serves it, driven through the SDK."""
 
-import os
-import shutil
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
-
 import pytest
-from langgraph_sdk import get_sync_client
 
 from tests.documents import paragraphs
+from tests.served import served
 from tests.standin import StandIn, is_translation
 
-STUDIO = Path(__file__).parent.parent / "studio"
 KEY = "sk-served-0123456789"
 
 
@@ -27,47 +18,9 @@ def model():
 @pytest.fixture(scope="module")
 def studio(model, tmp_path_factory):
     root = tmp_path_factory.mktemp("served")
-    shutil.copytree(STUDIO, root / "studio", ignore=shutil.ignore_patterns(".*"))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith("GLOSSWEAVE_")
-    } | {
-        "OPENAI_BASE_URL": model.base_url,
-        "OPENAI_API_KEY": KEY,
-        "GLOSSWEAVE_WORK_DIR": str(root / "work"),
-        "LANGGRAPH_NO_VERSION_CHECK": "true",
-        "LANGGRAPH_CLI_NO_ANALYTICS": "1",
-        "LANGSMITH_TRACING": "false",
-    }
-    command = [
-        Path(sys.executable).with_name("langgraph"),
-        "dev",
-        "--no-browser",
-        "--no-reload",
-        "--port",
-        str(port),
-    ]
-    with (root / "log").open("w") as log:
-        server = subprocess.Popen(command, cwd=root / "studio", env=environment, stdout=log, stderr=log)
-    client = get_sync_client(url=f"http://127.0.0.1:{port}", api_key=None)
-    try:
-        while not answers(client):
-            assert server.poll() is None, (root / "log").read_text()
-            time.sleep(0.2)
+    with served(root, OPENAI_BASE_URL=model.base_url, OPENAI_API_KEY=KEY) as client:
         client.root = root
         yield client
-    finally:
-        server.kill()
-        server.wait()
-
-
-def answers(client):
-    try:
-        return bool(client.assistants.search())
-    except Exception:
-        return False
 
 
 def run(studio, text, **more):
