@@ -170,3 +170,30 @@ def test_progress_comes_as_stream_events():
     assert done == sorted(done) and len(set(done)) > 5
     assert (done[-1], events[-1]["segments"], events[-1]["step"]) == (40, 40, "assemble")
     assert events[-1]["tokens"] > 0
+
+
+def test_one_graph_on_the_same_text_at_once_pays_once(server):
+    graph, given = build_graph(), {"text": "\n\n".join(paragraphs(60)), "target_language": "de"}
+    results = graph.batch([given] * 3)
+    assert len({result["translation"] for result in results}) == 1 and results[0]["complete"]
+    drafted = [source for call in server.calls if call.step == "translate" for source in call.sources]
+    assert sorted(drafted) == sorted(paragraphs(60))
+
+
+def test_a_retranslation_replaces_the_stored_one(server):
+    text = "\n\n".join(paragraphs(10))
+    first = translate(text, to="de").translation
+    server.note_rate = 1
+    second = translate(text, to="de", retranslate=True).translation
+    assert first != second == translate(text, to="de").translation
+
+
+def test_two_models_of_one_class_share_nothing():
+    class Hosted(StandInChatModel):
+        address: str = ""
+
+    one, other = Hosted(), Hosted()
+    one.address, other.address = "here", "there"
+    for model in (one, other, one):
+        translate("The keeper slept.", to="de", model=model)
+    assert len(one.calls) == len(other.calls) == 1

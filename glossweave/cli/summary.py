@@ -11,7 +11,7 @@ from glossweave.state.results import Spending
 _MOST_LISTED, _MOST_GAPS = 10, 100
 
 
-def summarise(outcome: Outcome, *, dry_run: bool, max_cost: float | None) -> None:
+def summarise(outcome: Outcome, *, dry_run: bool, afresh: bool, max_cost: float | None) -> None:
     for language in outcome.languages:
         for line in _language(language):
             say(line)
@@ -28,7 +28,8 @@ def summarise(outcome: Outcome, *, dry_run: bool, max_cost: float | None) -> Non
         if max_cost is not None and (usage.cost or 0) > max_cost:
             say(f"that is more than the cap of {dollars(max_cost)}")
     if gaps := sum(file.gaps for file in outcome.files):
-        say(f"incomplete: {count(gaps, 'segment')} kept the source text; the same command retries only those")
+        again = f"the same command {'without --retranslate ' * afresh}retries only those"
+        say(f"incomplete: {count(gaps, 'segment')} kept the source text; {again}")
     if outcome.stopped:
         resumes = (
             "" if "resumes" in outcome.stopped or outcome.exit_code == 3 else " (the same command resumes)"

@@ -67,7 +67,7 @@ def translate(
         raise InputError("--json and the translation cannot both go to standard output: give -o FILE")
     with Terminal() as terminal:
         outcome = translate_project(project, Orders(force, retranslate, adopt), terminal, dry_run=dry_run)
-    summarise(outcome, dry_run=dry_run, max_cost=project.max_cost)
+    summarise(outcome, dry_run=dry_run, afresh=retranslate, max_cost=project.max_cost)
     if as_json:
         print(outcome.model_dump_json(indent=2, ensure_ascii=True))
     raise Exit(outcome.exit_code)

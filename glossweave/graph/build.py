@@ -26,6 +26,8 @@ from glossweave.nodes.prepass import prepass
 from glossweave.nodes.reconcile import reconcile
 from glossweave.state.graph import Input, JobId, Json, Lane, Output, RunOptions, State
 
+_ENDS: tuple[Literal["first_chunk", "last_chunk"], ...] = ("first_chunk", "last_chunk")
+
 
 def after_prepass(state: State) -> Literal["approve_terms", "chunk"]:
     return "approve_terms" if state["awaits_approval"] else "chunk"
@@ -62,17 +64,6 @@ def build(
     return graph
 
 
-@asynccontextmanager
-async def _working_on(workspace: Workspace, id: str) -> AsyncIterator[Job]:
-    try:
-        job = await workspace.job(id)
-        job.emit = get_stream_writer()  # the top graph's, so that progress needs no `subgraphs=True`
-        yield job
-    except BaseException:
-        await workspace.release(id)
-        raise
-
-
 def _with_job(
     workspace: Workspace, node: Callable[[Job, State], Awaitable[Json]], *, starts: bool = False
 ) -> Runnable[Any, Json]:
@@ -83,7 +74,8 @@ def _with_job(
             id = await asyncio.to_thread(start_text_job, workspace, state, options)
         else:
             id = state["job"]
-        async with _working_on(workspace, id) as job:
+        async with workspace.using(id) as job, job.turns.on():
+            job.emit = get_stream_writer()
             update = await node(job, state)
             job.report(node.__name__)
         if node is assemble:
@@ -99,13 +91,13 @@ def _lane(workspace: Workspace) -> Runnable[Any, Json]:
 
     def run(state: Lane, config: RunnableConfig) -> Json:
         fork = forked_lane(config)
-        with entered(_among_lanes(workspace, state["job"])):
+        with entered(_among_lanes(workspace, state)):
             lane.invoke(*way_in(state, fork, lane.get_state(fork) if fork else None))
         return {}
 
     async def arun(state: Lane, config: RunnableConfig) -> Json:
         fork = forked_lane(config)
-        async with _among_lanes(workspace, state["job"]):
+        async with _among_lanes(workspace, state):
             await lane.ainvoke(*way_in(state, fork, await lane.aget_state(fork) if fork else None))
         return {}
 
@@ -113,13 +105,15 @@ def _lane(workspace: Workspace) -> Runnable[Any, Json]:
 
 
 @asynccontextmanager
-async def _among_lanes(workspace: Workspace, id: str) -> AsyncIterator[None]:
-    async with _working_on(workspace, id) as job:
+async def _among_lanes(workspace: Workspace, state: Lane) -> AsyncIterator[None]:
+    async with workspace.using(state["job"]) as job:
+        first, last = [await job.do(job.store.chunk, job.id, state[end]) for end in _ENDS]
         try:
-            with job.lanes.running():
+            async with job.turns.on(range(first[0], last[-1] + 1)):
+                job.emit = get_stream_writer()  # the top graph's, so that progress needs no `subgraphs=True`
                 yield
         except GlossweaveError as error:
             # Raising at once would cancel the other lanes, and with them calls that are already paid for.
             job.gateway.traffic.stop(error)
-            await job.lanes.all_idle()
+            await job.turns.all_ended()
             raise

@@ -61,9 +61,9 @@ async def _run(
     graph = build(workspace, JobId).compile(checkpointer=saver)
     config: RunnableConfig = {"configurable": {"thread_id": id}}
     snapshot = await graph.aget_state(config)
-    job = await workspace.job(id)
-    # A pre-pass that failed along with everything else gets another chance.
-    under_way = snapshot.next and (snapshot.interrupts or job.record.prepared or job.usage.calls)
+    async with workspace.using(id) as job:
+        # A pre-pass that failed along with everything else gets another chance.
+        under_way = snapshot.next and (snapshot.interrupts or job.record.prepared or job.usage.calls)
     given: Any = None if under_way else JobId(job=id)
     asked_before = bool(snapshot.interrupts)
     while True:

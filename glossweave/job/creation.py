@@ -1,6 +1,7 @@
 """Making a job. The same request gives the same id, which is how it resumes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -32,8 +33,9 @@ def new_job(
     memory: Memory,
     examples: Sequence[tuple[str, str]] = (),
     salt: object = None,
+    **details: Any,
 ) -> NewJob:
-    """`salt` is whatever else decides the result."""
+    """`salt` is whatever else decides the result. `details` go into the record."""
     recipe, stated = settings.recipe(), source.tag if source else None
     contents = (part for one in sources for part in (one.name, one.format, one.data, one.linked_anchors))
     entries = [term.model_dump_json() for term in glossary]
@@ -43,9 +45,9 @@ def new_job(
         stated_source=stated,
         target=target.tag,
         recipe=recipe,
-        examples=list(examples),
         brief=memory.brief,
         summary=memory.summary,
+        **details,
     )
     # An entry that has left the glossary is no longer the user's word, but the text still holds to it.
     listed = {term.source for term in glossary}
@@ -54,13 +56,13 @@ def new_job(
         for term in memory.terms
         if term.source not in listed
     ]
-    return NewJob(record, sources, [*glossary, *earlier])
+    return NewJob(record, sources, [*glossary, *earlier], list(examples))
 
 
-def start(store: Store, job: NewJob, *, afresh: bool = False) -> str:
+def start(store: Store, job: NewJob) -> str:
     """Even a fresh start resumes, if that is what was interrupted."""
     stored = store.job(job.record.id)
-    store.add_job(job, replace=afresh and stored is not None and stored.finished)
+    store.add_job(job, replace=job.record.afresh and stored is not None and stored.finished)
     return job.record.id
 
 

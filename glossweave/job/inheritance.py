@@ -19,7 +19,7 @@ from glossweave.memory.retrieval import vocabulary
 from glossweave.models.calls import BUILT_IN
 from glossweave.segments import Segment
 from glossweave.store.database import Store
-from glossweave.store.records import HUMAN_REVISED, Work
+from glossweave.store.records import HUMAN_REVISED, STAGES, Work
 
 _SKETCH = 8
 _SYMBOLS = digits + ascii_lowercase
@@ -143,7 +143,7 @@ class History:
     works: list[Work]
 
     def for_segments(self, segments: Sequence[Segment]) -> dict[int, Work]:
-        human = {index for index, work in enumerate(self.works) if work.stage == "human"}
+        human = {index for index, work in enumerate(self.works) if work.from_a_person}
         return {
             index: outdate(self.works[earlier], segments[index]) if changed else self.works[earlier]
             for index, (earlier, changed) in align(self.traces, segments, human).items()
@@ -159,12 +159,45 @@ def histories(store: Store, job: str) -> dict[int, History]:
     return found
 
 
+def merged(written: dict[int, Work], stored: dict[int, Work], *, ahead: bool) -> dict[int, Work]:
+    """What is written has the last word, unless the stored work is `ahead` of it and no person's is lost."""
+    return stored | {
+        index: _merge(work, stored[index], ahead) if index in stored else work
+        for index, work in written.items()
+    }
+
+
+def _merge(written: Work, stored: Work, ahead: bool) -> Work:
+    if stored.translation is None:
+        return written
+    if written.stage == "human":  # the review page shows the change
+        return replace(written, draft=stored.draft if stored.stage == "human" else stored.translation)
+    if written.translation is None:
+        revises_another = HUMAN_REVISED in written.findings and stored.draft != written.outdated
+        return written if revises_another else stored
+    if stored.stage == "human":  # a hand fix that has been taken back
+        return written
+    if stored.translation == written.translation:  # the store also knows its draft, notes and warnings
+        stage = max(written.stage, stored.stage, key=STAGES.index)
+        return replace(
+            stored, stage=stage, outdated="", declined=sorted({*written.declined, *stored.declined})
+        )
+    return replace(stored, outdated="") if ahead else written
+
+
+def owed(work: Work) -> str:
+    """The text that a revision is yet to start from. A built-in model cannot revise a person's."""
+    if work.translation is None:
+        return work.outdated
+    return work.draft if work.model in BUILT_IN and HUMAN_REVISED in work.findings else ""
+
+
 def outdate(work: Work, segment: Segment) -> Work:
     """The old translation becomes the start of a revision, less any tag that the new source lacks."""
     known = set(markup.marks(segment.text))
-    parts = markup.split(work.translation or work.outdated)
+    parts = markup.split(owed(work) or work.translation or "")
     text = markup.join(part for part in parts if isinstance(part, str) or part.mark in known)
-    by_hand = work.stage == "human" or HUMAN_REVISED in work.findings
+    by_hand = work.from_a_person
     return Work(
         model="" if by_hand else work.model, outdated=text, findings=[HUMAN_REVISED] if by_hand else []
     )
@@ -178,11 +211,14 @@ def usable(
         if work.stage == "human":
             yield index, work
         elif work.model in BUILT_IN and work.model != model:
-            continue
+            if HUMAN_REVISED in work.findings:
+                yield index, outdate(work, segments[index])
         elif work.translation is None:
             if work.outdated:
                 yield index, replace(work, findings=[f for f in work.findings if f == HUMAN_REVISED])
+        elif model in BUILT_IN and work.model != model:
+            yield index, work  # a built-in model would not revise it, but replace it
         elif changed_terms.departures(segments[index].text, work.translation):
-            yield index, replace(work, outdated=work.translation)
+            yield index, replace(work, outdated=owed(work) or work.translation)
         else:
             yield index, work

@@ -1,10 +1,11 @@
 """A job while it runs: its rows and terms in memory, written through to the work database."""
 
 import asyncio
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager
 from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
 
@@ -29,24 +30,28 @@ T = TypeVar("T")
 _REPLY = TypeAdapter(Reply)
 
 
-class Lanes:
-    def __init__(self) -> None:
-        self._running = 0
-        self._idle = asyncio.Event()
+class Turns:
+    """Lanes work side by side, but two runs of one job never work on the same rows at once."""
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        self._running += 1
-        self._idle.clear()
+    def __init__(self) -> None:
+        self._taken: list[range] = []
+        self._ended = asyncio.Event()
+
+    @asynccontextmanager
+    async def on(self, rows: range = range(sys.maxsize)) -> AsyncIterator[None]:
+        while any(rows.start < other.stop and other.start < rows.stop for other in self._taken):
+            await self._ended.wait()
+        self._taken.append(rows)
         try:
             yield
         finally:
-            self._running -= 1
-            if not self._running:
-                self._idle.set()
+            self._taken.remove(rows)
+            self._ended.set()
+            self._ended = asyncio.Event()
 
-    async def all_idle(self) -> None:
-        await self._idle.wait()
+    async def all_ended(self) -> None:
+        while self._taken:
+            await self._ended.wait()
 
 
 class Job:
@@ -65,7 +70,7 @@ class Job:
         self.asked_names: set[str] = set()
         self.vectors: dict[str, Sequence[float]] = {}
         self.emit: Callable[[Progress], None] = lambda event: None
-        self.lanes = Lanes()
+        self.turns = Turns()
         self._worker = ThreadPoolExecutor(1, "glossweave-job")
 
     def load(self, rows: list[Row], terms: Iterable[Term]) -> None:
@@ -87,7 +92,7 @@ class Job:
         human = [
             (row.segment.text, row.work.translation or "") for row in self.rows if row.work.stage == "human"
         ]
-        return PairIndex([*human, *self.record.examples])
+        return PairIndex([*human, *self.store.examples(self.id)])
 
     @cached_property
     def names(self) -> TermRecord:

@@ -1,7 +1,6 @@
 """A job made from a string, as the graph and `translate` take it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -17,6 +16,7 @@ from glossweave.languages import language
 from glossweave.memory.terms import Term
 from glossweave.models.chat import identity_of
 from glossweave.state.graph import Input, RunOptions
+from glossweave.store.folder import remove_job_files
 from glossweave.store.records import NewJob, Source
 
 
@@ -40,7 +40,10 @@ def glossary_terms(glossary: Mapping[str, str] | Sequence[Term | Mapping[str, An
 def start_text_job(workspace: Workspace, given: Input, options: RunOptions, name: str | None = None) -> str:
     job = text_job(workspace, given, options, name)
     workspace.expire()
-    return start(workspace.store, job, afresh=options.retranslate)
+    if options.retranslate:  # or the next plain call would bring the old translation back
+        store = workspace.store
+        remove_job_files(store.folder, store.drop_other_jobs(job.record, job.sources[0].name))
+    return start(workspace.store, job)
 
 
 def text_job(workspace: Workspace, given: Input, options: RunOptions, name: str | None) -> NewJob:
@@ -72,5 +75,14 @@ def text_job(workspace: Workspace, given: Input, options: RunOptions, name: str 
         changed = changed_entries(glossary, memory, source, target)
         document.inherited = dict(usable(inherited, segments, settings.model, changed))
     salt = models, options.retranslate
-    job = new_job([document], settings, source, target, glossary=glossary, memory=memory, salt=salt)
-    return replace(job, record=job.record.model_copy(update={"for_text": True}))
+    return new_job(
+        [document],
+        settings,
+        source,
+        target,
+        glossary=glossary,
+        memory=memory,
+        salt=salt,
+        for_text=True,
+        afresh=options.retranslate,
+    )

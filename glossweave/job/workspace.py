@@ -2,7 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from functools import cached_property
 
 from langchain_core.language_models import BaseChatModel
@@ -18,6 +20,13 @@ from glossweave.store.folder import remove_job_files
 KEPT_DAYS = 14
 
 
+@dataclass
+class _Open:
+    loading: asyncio.Task[Job]
+    users: int = 0
+    ended: bool = False
+
+
 class Workspace:
     def __init__(
         self,
@@ -31,7 +40,7 @@ class Workspace:
         self.settings, self.own_models, self.gateway = settings, own_models or {}, gateway
         self.parsed: dict[str, list[Document]] = {}  # by job, where the caller has had to parse them anyway
         self._given_store = store
-        self._jobs: dict[tuple[str, asyncio.AbstractEventLoop], asyncio.Task[Job]] = {}
+        self._jobs: dict[tuple[str, asyncio.AbstractEventLoop], _Open] = {}
 
     @cached_property
     def store(self) -> Store:
@@ -46,11 +55,23 @@ class Workspace:
         if not self._given_store and not self.settings.work_dir:
             remove_job_files(self.store.folder, self.store.drop_jobs_before(time.time() - KEPT_DAYS * 86_400))
 
-    async def job(self, id: str) -> Job:
+    @asynccontextmanager
+    async def using(self, id: str) -> AsyncIterator[Job]:
+        """A failure ends the run that it is in."""
         key = id, asyncio.get_running_loop()
         if key not in self._jobs:
-            self._jobs[key] = asyncio.create_task(asyncio.to_thread(self._load, id))
-        return await asyncio.shield(self._jobs[key])
+            self._jobs[key] = _Open(asyncio.create_task(asyncio.to_thread(self._load, id)))
+        held = self._jobs[key]
+        held.users += 1
+        try:
+            yield await asyncio.shield(held.loading)
+        except BaseException:
+            held.ended = True
+            raise
+        finally:
+            held.users -= 1
+            if held.ended:
+                await self.release(id)
 
     def _load(self, id: str) -> Job:
         record = self.store.required_job(id)
@@ -63,6 +84,10 @@ class Workspace:
 
     async def release(self, id: str) -> None:
         """When a run ends, in whatever way. The next one reads the job from the database."""
-        loading = self._jobs.pop((id, asyncio.get_running_loop()), None)
-        if loading and loading.done() and not loading.exception() and not self.gateway:
-            await loading.result().gateway.close()
+        key = id, asyncio.get_running_loop()
+        if held := self._jobs.get(key):
+            held.ended = True
+            if not held.users:  # else another run of the same job is at work, and the last to leave closes it
+                loading = self._jobs.pop(key).loading
+                if loading.done() and not loading.exception() and not self.gateway:
+                    await loading.result().gateway.close()

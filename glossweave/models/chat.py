@@ -38,8 +38,10 @@ def adopt_models(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, BaseC
 
 
 def identity_of(model: BaseChatModel) -> str:
+    """Many classes declare no parameters, or not their address, so the strings that they were given count."""
+    given = {name: v for name in model.model_fields_set if isinstance(v := getattr(model, name, None), str)}
     parameters = json.dumps(
-        model._identifying_params, sort_keys=True, default=lambda value: type(value).__name__
+        given | dict(model._identifying_params), sort_keys=True, default=lambda value: type(value).__name__
     )
     return f"{type(model).__module__}.{type(model).__qualname__} {parameters}"
 

@@ -91,7 +91,7 @@ def _accept(job: Job, row: Row, text: str, findings: list[Finding], model: str) 
     if work.translation == text and not work.outdated:
         return  # this node ran before the run was killed
     # A revision is meant to be minimal, so no reviewer goes over it again.
-    work.stage = job.roles.final_stage if work.outdated else "draft"
+    work.stage = job.roles.final_stage if work.outdated and model not in BUILT_IN else "draft"
     work.translation, work.model, work.draft, work.outdated, work.note = text, model, work.outdated, "", ""
     row.inherited = False
     set_findings(row, findings)

@@ -5,7 +5,9 @@ from glossweave.job.retrievers import retrieve
 from glossweave.job.session import Job
 from glossweave.memory.retrieval import Pair
 from glossweave.models import prices
+from glossweave.models.calls import BUILT_IN
 from glossweave.state.graph import Context, Json, Lane
+from glossweave.store.records import Row
 from glossweave.tokens import count_tokens
 
 _GISTS_SHOWN = 4
@@ -31,7 +33,7 @@ def _load(job: Job, state: Lane) -> tuple[Json, str, list[Pair]]:
         "notes": {
             str(row.number): row.work.note for row in rows if row.work.note and row.work.stage == "draft"
         },
-        "review": [str(row.number) for row in rows if job.needs_review(row) and not row.work.outdated],
+        "review": [str(row.number) for row in rows if _is_for_review(job, row)],
         "failed": {},
         "attempt": job.roles.next_try(0),
         "new_terms": None,
@@ -49,6 +51,13 @@ def _load(job: Job, state: Lane) -> tuple[Json, str, list[Pair]]:
     names = [name for name in found if name not in job.terms and name not in job.asked_names]
     earlier = around.earlier_pairs() if job.settings.retrieval_count else []
     return update | {"context": context, "new_names": names}, around.text, earlier
+
+
+def _is_for_review(job: Job, row: Row) -> bool:
+    """A chat model revises an old translation minimally, and that stands. A built-in one drafts it anew."""
+    if row.work.outdated:
+        return job.settings.model in BUILT_IN and job.roles.final_stage != "draft"
+    return job.needs_review(row)
 
 
 def _mind_the_window(job: Job, context: Context) -> None:

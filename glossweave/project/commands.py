@@ -68,7 +68,7 @@ def targets_of(project: Project, watcher: Watcher) -> list[Target]:
     side_files = [
         path_for(setting, language(to)) for setting in (project.glossary, project.tmx) for to in project.to
     ]
-    not_sources = [*(lock.path.parent / output for output in lock.outputs), *filter(None, side_files)]
+    not_sources = [*map(lock.place, lock.outputs), *filter(None, side_files)]
     targets = find_targets(project, not_sources, notes)
     for note in notes:
         watcher.note(note)
@@ -102,25 +102,34 @@ class _Preparation:
                 if target.source not in self._sources:
                     self._sources[target.source] = read_bytes(target.source)
                 by_language[target.language].append(target)
-        work = []
+        redone, work = self._redone(by_language), []
         for to, group in by_language.items():
             inputs = self._inputs(to, group)
-            if all(self._is_current(target, inputs) for target in group):
+            orders = Orders(force=self._orders.force) if to in redone else self._orders
+            if not orders.retranslate and all(self._is_current(target, inputs) for target in group):
                 self._outcome.files += [self._unchanged(target) for target in group]
-            elif surveys := self._surveys(group):
-                work.append(
-                    (make_plan(surveys, self._project, self._lock, self._store, self._orders), inputs)
-                )
+            elif surveys := self._surveys(group, orders):
+                work.append((make_plan(surveys, self._project, self._lock, self._store, orders), inputs))
         return work
 
-    def _surveys(self, targets: list[Target]) -> list[Survey]:
-        surveyor, surveys = Surveyor(self._project, self._lock, self._store, self._orders), []
+    def _redone(self, by_language: dict[Language, list[Target]]) -> set[Language]:
+        """The languages that this very --retranslate finished, if it stopped before the others."""
+        store, finished = self._store, {}
+        for to, group in by_language.items() if self._orders.retranslate else ():
+            latest = store and store.latest_document(to.tag, name_of(group[0].source, self._lock.path))
+            job = store.required_job(latest[0]) if store and latest else None
+            if job and job.afresh and job.recipe == self._project.recipe():
+                finished[to] = job.finished
+        return set() if all(finished.values()) else {to for to in finished if finished[to]}
+
+    def _surveys(self, targets: list[Target], orders: Orders) -> list[Survey]:
+        surveyor, surveys = Surveyor(self._project, self._lock, self._store, orders), []
         for target in targets:
             with self._apart(target):
                 if target.output != STREAM:
                     require_writable(target.output)
                 survey = surveyor.survey(target, self._sources[target.source])
-                if not self._orders.force:
+                if not orders.force:
                     survey.require_updatable()
                 surveys.append(survey)
         return surveys
@@ -153,7 +162,8 @@ class _Preparation:
         written = (
             self._store and target.output.is_file() and self._store.written(str(target.output.absolute()))
         )
-        if not written or self._orders.retranslate or written.inputs != inputs:
+        # A bilingual file also follows the plain one.
+        if not written or self._project.bilingual or written.inputs != inputs:
             return False
         entry = self._lock.text_of(name_of(target.output, self._lock.path))
         return (written.digest, written.entry) == (digest(read_bytes(target.output)), entry)

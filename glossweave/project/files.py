@@ -14,6 +14,7 @@ from glossweave.formats.base import MAX_UNPACKED_BYTES
 from glossweave.formats.encoding import decode
 
 STREAM = Path("-")
+PIPED = "stdin-"  # starts the name of a source that has no file
 
 
 def read_bytes(path: Path) -> bytes:

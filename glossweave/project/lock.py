@@ -5,8 +5,11 @@ describes the format, which later releases must go on reading.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -58,6 +61,7 @@ class Entry(BaseModel):
     aim: Stage = "draft"  # a segment below this stage is unfinished
     anchors: list[str] = []
     bilingual: bool = False
+    moved: bool = False  # its source is gone, and its text lives on in other files
     sealed: str = ""  # the digest of an output that cannot be read back
     end: str = ""  # the digest of what follows the last segment
     lines: list[Line] = []
@@ -84,9 +88,14 @@ class Entry(BaseModel):
         return "\n".join([*rows, f"end {self.end or '-'}"])
 
     @classmethod
+    def head(cls, text: str) -> "Entry":
+        """Without its lines."""
+        return cls.model_validate_json(text.partition("\n")[0])
+
+    @classmethod
     def parse(cls, text: str) -> "Entry":
-        about, *rows, end = text.split("\n")
-        entry = cls.model_validate_json(about)
+        _, *rows, end = text.split("\n")
+        entry = cls.head(text)
         entry.end = end.removeprefix("end ").strip("-")
         for row in rows:
             source, sketch, codes, written, frame, stage, *rest = row.split(" ", 6)
@@ -116,6 +125,7 @@ class Lock:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.blocks: dict[tuple[str, ...], str] = {}
+        self._holders: dict[str, dict[str, list[str]]] = {}
         if path.exists():
             self._read(read_text(path))
 
@@ -144,6 +154,39 @@ class Lock:
     @property
     def outputs(self) -> list[str]:
         return [name[1] for name in self.blocks if name[0] == "file"]
+
+    def place(self, name: str) -> Path:
+        return self.path.parent / name
+
+    @cached_property
+    def translations(self) -> dict[tuple[str, str], list[str]]:
+        """The outputs of each source and language, as they were when this was first asked."""
+        found = defaultdict(list)
+        for output in self.outputs:
+            with suppress(ValueError):  # a damaged block is named when its own file is translated
+                about = Entry.head(self.text_of(output))
+                found[about.source, about.language].append(output)
+        return dict(found)
+
+    def holders(self, language: str) -> dict[str, list[str]]:
+        """The outputs in this language that translate a source text, by its digest."""
+        if language not in self._holders:
+            found = self._holders[language] = {}
+            for (_, to), outputs in self.translations.items():
+                for output in outputs if to == language else ():
+                    for text in {row.partition(" ")[0] for row in self.text_of(output).split("\n")[1:-1]}:
+                        found.setdefault(text, []).append(output)
+        return self._holders[language]
+
+    def forget_deleted(self, language: str, folders: Iterable[Path]) -> None:
+        """The files of these folders whose source and output have both gone."""
+        roots = [folder.resolve() for folder in folders]
+        for (source, to), outputs in self.translations.items():
+            path = self.place(source)
+            if to == language and not path.exists() and any(map(path.resolve().is_relative_to, roots)):
+                for output in outputs:
+                    if not self.place(output).exists():
+                        self.blocks.pop(("file", output), None)
 
     def text_of(self, output: str) -> str:
         return self.blocks.get(("file", output), "")

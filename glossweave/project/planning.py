@@ -19,13 +19,15 @@ from glossweave.languages import Language
 from glossweave.memory.glossary import read_glossary
 from glossweave.memory.terms import Term
 from glossweave.memory.tmx import read_tmx
-from glossweave.models.calls import BUILT_IN
 from glossweave.project.config import Project
 from glossweave.project.files import read_bytes
 from glossweave.project.lock import Lock
+from glossweave.project.moves import follow_moves
 from glossweave.project.survey import Orders, Survey
 from glossweave.store.database import Store
-from glossweave.store.records import NewJob, Source, Work
+from glossweave.store.records import HUMAN_REVISED, JobRecord, NewJob, Source, Work
+
+_SHAPE_THE_PREPASS = ("model", "prepass_model", "prepass", "prepass_terms", "style")
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,17 @@ def make_plan(
         data = read_bytes(tmx)
         with naming(tmx):
             examples = read_tmx(data, source, target)
-    name, memory = _memory(surveys, lock, store)
+    follow_moves(surveys, lock, store)
+    name, locked, memory = _memory(surveys, lock, store)
+    prepass = _prepass_done(surveys, project, store)
     if orders.retranslate:
-        memory = Memory()
-    changed = changed_entries(glossary, memory, source, target)
+        memory, prepass = Memory(), None
+    elif store and prepass:
+        stored = stored_memory(store, prepass.id)
+        # A glossary that takes up proposed terms is a person's edit of them: what it lacks was struck out.
+        proposed = {term.source for term in stored.terms if term.origin == "prepass"}
+        memory = stored if proposed.isdisjoint(term.source for term in glossary) else memory
+    changed = changed_entries(glossary, locked or memory, source, target)
     exact = {markup.bare(text): translation for text, translation in examples}
     anchors = linked_anchors(surveys)
     sources = []
@@ -81,11 +90,12 @@ def make_plan(
         segments = survey.document.segments
         inherited = dict(usable(survey.inherited, segments, project.model, changed))
         if orders.retranslate:
-            inherited = {
-                i: work for i, work in inherited.items() if work.stage == "human" and not orders.force
-            }
-        else:
-            _require_same_style(survey, inherited, project.style)
+            inherited = {i: work for i, work in inherited.items() if _is_peoples(work) and not orders.force}
+        elif survey.style not in (None, project.style):
+            raise InputError(
+                f"{survey.target.source} was translated with the style {survey.style!r}:"
+                " give that --style again, or --retranslate to start afresh with the new one"
+            )
         for index, segment in enumerate(segments if exact else ()):
             match = exact.get(markup.bare(segment.text))
             if (
@@ -108,34 +118,62 @@ def make_plan(
                 inherited=inherited,
             )
         )
-    state = [(digest(survey.present or b""), survey.entry and survey.entry.dump()) for survey in surveys]
-    salt = state, orders.retranslate, orders.adopt, orders.force and orders.retranslate
+    state = [(digest(survey.present or b""), survey.basis) for survey in surveys]
+    # Hand fixes may have been made in another file than the output.
+    by_hand = [
+        sorted((i, work.translation) for i, work in one.inherited.items() if work.stage == "human")
+        for one in sources
+    ]
     job = new_job(
-        sources, project, source, target, glossary=glossary, memory=memory, examples=examples, salt=salt
+        sources,
+        project,
+        source,
+        target,
+        glossary=glossary,
+        memory=memory,
+        examples=examples,
+        salt=(state, by_hand, orders.retranslate, orders.adopt, orders.force and orders.retranslate),
+        afresh=orders.retranslate,
+        prepared=prepass is not None,
+        names=prepass.names if prepass else [],
+        undelivered={survey.name: survey.basis for survey in surveys},
     )
     return Plan(target, surveys, job, name, _model_notes(sources, project))
 
 
-def _memory(surveys: Sequence[Survey], lock: Lock, store: Store | None) -> tuple[str, Memory]:
-    """The brief and terms of the files that have been translated before. Unrelated files start their own."""
-    known = [
-        survey
-        for survey in surveys
-        if survey.inherited or (survey.entry and survey.entry.source == survey.name)
-    ]
-    names = Counter(survey.entry.memory for survey in known if survey.entry)
+def _prepass_done(surveys: Sequence[Survey], project: Project, store: Store | None) -> JobRecord | None:
+    """A job on these very sources that got past its pre-pass and wrote nothing, as that of `terms` does."""
+    job = surveys[0].earlier_job
+    if not store or not job or not job.prepared or not all(survey.unwritten for survey in surveys):
+        return None
+    same_analyst = all(job.recipe[name] == getattr(project, name) for name in _SHAPE_THE_PREPASS)
+    read = [(source.name, source.data) for source in store.sources(job.id)]
+    return job if same_analyst and read == [(survey.name, survey.data) for survey in surveys] else None
+
+
+def _is_peoples(work: Work) -> bool:
+    return work.stage == "human" or (work.translation is None and HUMAN_REVISED in work.findings)
+
+
+def _memory(surveys: Sequence[Survey], lock: Lock, store: Store | None) -> tuple[str, Memory | None, Memory]:
+    """The name of the files' brief and terms, those that the outputs hold to, and those to go on with.
+
+    Unrelated files start their own.
+    """
+    names = Counter(survey.memory for survey in surveys if survey.memory)
     name = names.most_common(1)[0][0] if names else surveys[0].name
     locked = lock.memory(surveys[0].options.target.tag, name) if names else None
-    earlier = next((survey.earlier_job for survey in known if survey.earlier_job), None)
-    if not store or not earlier:
-        return name, locked or Memory()
+    known = [survey for survey in surveys if survey.earlier_job and (survey.inherited or survey.memory)]
+    latest = max(known, key=lambda survey: survey.unwritten, default=None)
+    if not store or not latest or not (earlier := latest.earlier_job):
+        return name, locked, locked or Memory()
     stored = stored_memory(store, earlier.id)
     if earlier.recipe["approve_terms"] and not earlier.approved and not earlier.finished:
         # Terms that were only proposed come back through the glossary, or not at all.
-        return name, locked or Memory(brief=stored.brief)
-    return name, locked.model_copy(
-        update={"summary": stored.summary}
-    ) if locked and earlier.finished else stored
+        return name, locked, locked or Memory(brief=stored.brief)
+    if locked and not (latest.unwritten and earlier.recipe["style"] == (latest.style or "")):
+        return name, locked, locked.model_copy(update={"summary": stored.summary})
+    return name, locked, stored
 
 
 def linked_anchors(surveys: Sequence[Survey]) -> dict[str, list[str]]:
@@ -159,23 +197,6 @@ def linked_anchors(surveys: Sequence[Survey]) -> dict[str, list[str]]:
 
 def _page(path: str) -> str:
     return re.sub(r"(/(_?index|README))?(\.(mdx?|markdown|html?|ipynb))?$", "", path, count=1)
-
-
-def _require_same_style(survey: Survey, inherited: dict[int, Work], style: str) -> None:
-    earlier = survey.earlier_job
-    unwritten = earlier and (not earlier.finished or not survey.entry)
-    before = (
-        earlier.recipe["style"] if earlier and unwritten else survey.entry.style if survey.entry else style
-    )
-    ours = any(
-        work.translation and work.stage != "human" and work.model not in BUILT_IN
-        for work in inherited.values()
-    )
-    if ours and before != style:
-        raise InputError(
-            f"{survey.target.source} was translated with the style {before!r}:"
-            " give that --style again, or --retranslate to start afresh with the new one"
-        )
 
 
 def _model_notes(sources: Sequence[Source], project: Project) -> list[str]:

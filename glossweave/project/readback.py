@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from glossweave import markup
 from glossweave.digests import digest
@@ -13,7 +13,7 @@ from glossweave.errors import InputError
 from glossweave.formats import get_format
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.formats.marks import carry
-from glossweave.job.inheritance import Trace, align, key_digest, outdate
+from glossweave.job.inheritance import Trace, align, key_digest, outdate, owed
 from glossweave.job.rows import reading_back
 from glossweave.markup import Placeholder
 from glossweave.project.lock import Entry, Extras, Line
@@ -94,6 +94,20 @@ def read_entry(entry: Entry, data: bytes, options: ParseOptions, sources: Sequen
     return reading
 
 
+def salvage(entry: Entry, data: bytes, options: ParseOptions) -> Reading:
+    """Of an output that no longer aligns, the blocks whose place is beyond doubt."""
+    kept: list[Segment | None] = [None] * len(entry.lines)
+    if not entry.sealed:
+        reading = read_output(data, entry.format, options, [], [], [one.extras.layout for one in entry.lines])
+        old_end = new_end = 0
+        written = [line.written for line in entry.lines]
+        for old, new, size in Indel.opcodes(written, reading.digests).as_matching_blocks():
+            edited = old - old_end if old - old_end == new - new_end else 0
+            old_end, new_end = old + size, new + size
+            kept[old - edited : old_end] = reading.segments[new - edited : new_end]
+    return Reading(kept)
+
+
 def seal(data: bytes) -> str:
     return digest(data.replace(b"\r\n", b"\n"), length=12)
 
@@ -141,39 +155,44 @@ def frames_of(document: Document) -> list[str]:
 
 def inherit(entry: Entry, reading: Reading, segments: Sequence[Segment]) -> dict[int, Work]:
     """What the output and its entry give each segment of today's source."""
-    digests = reading.digests
-    by_hand = {
-        index
-        for index, line in enumerate(entry.lines)
-        if line.stage == "human" or (digests[index] and digests[index] != line.written)
+    lines, found = entry.lines, reading.segments
+    by_hand = {n for n, line in enumerate(lines) if line.extras.revised or _is_by_hand(line, found[n])}
+    inherited = {
+        index: work_of(lines[earlier], found[earlier], segments[index], format=entry.format, changed=changed)
+        for index, (earlier, changed) in align([line.trace for line in lines], segments, by_hand).items()
     }
-    inherited = {}
-    for index, (earlier, changed) in align([line.trace for line in entry.lines], segments, by_hand).items():
-        line, found, segment = entry.lines[earlier], reading.segments[earlier], segments[index]
-        extras = line.extras
-        work = Work(
-            model=extras.model or "", declined=extras.declined, findings=[HUMAN_REVISED] * extras.revised
-        )
-        if found and earlier in by_hand:
-            same_markup = not changed and line.codes == codes_digest(segment)
-            work = Work(translation=carry(found, segment, by_order=not same_markup), stage="human")
-            work.as_written = found.written if same_markup and entry.format in _KEPT_AS_WRITTEN else ""
-        elif line.stage == "gap":
-            work.outdated = extras.outdated
-        elif found is None or extras.text:
-            work.translation, work.stage = extras.text or None, line.stage if extras.text else "draft"
-        else:
-            exact = (
-                not changed
-                and not segment.key
-                and _renumber(found, extras.order or markup.marks(segment.text))
-            )
-            work.translation, work.stage = exact or carry(found, segment, by_order=True), line.stage
-        inherited[index] = outdate(work, segment) if changed else work
     listed = {line.trace.key for line in entry.lines}
     return inherited | dict(
         kept_strings({k: s for k, s in reading.by_key.items() if k not in listed}, segments)
     )
+
+
+def _is_by_hand(line: Line, found: Segment | None) -> bool:
+    return line.stage == "human" or (found is not None and written_digest(found) != line.written)
+
+
+def work_of(
+    line: Line, found: Segment | None, segment: Segment, *, format: str, changed: bool = False
+) -> Work:
+    """What a line of the lock file, and what was `found` for it in the output, give this segment."""
+    extras = line.extras
+    work = Work(model=extras.model or "", declined=extras.declined, findings=[HUMAN_REVISED] * extras.revised)
+    if found and _is_by_hand(line, found):
+        same_markup = not changed and line.codes == codes_digest(segment)
+        work = Work(translation=carry(found, segment, by_order=not same_markup), stage="human")
+        work.as_written = found.written if same_markup and format in _KEPT_AS_WRITTEN else ""
+    elif line.stage == "gap":
+        work.outdated = extras.outdated
+    elif found is None or extras.text:
+        work.translation, work.stage = extras.text or None, line.stage if extras.text else "draft"
+        work.draft = extras.outdated
+    else:
+        exact = (
+            not changed and not segment.key and _renumber(found, extras.order or markup.marks(segment.text))
+        )
+        work.translation, work.stage = exact or carry(found, segment, by_order=True), line.stage
+        work.draft = extras.outdated
+    return outdate(work, segment) if changed else work
 
 
 def kept_strings(by_key: dict[str, Segment], segments: Sequence[Segment]) -> Iterator[tuple[int, Work]]:
@@ -250,7 +269,7 @@ def describe(
             order=order if reordered else [],
             declined=sorted(set(work.declined)),
             revised=HUMAN_REVISED in work.findings,
-            outdated=work.outdated if work.translation is None else "",
+            outdated=owed(work),
             text=""
             if (found and work.stage == "human") or _reads_as(found, work.translation)
             else work.translation or "",

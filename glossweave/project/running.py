@@ -65,12 +65,12 @@ def run(
                 **result.model_dump(include={"problems", "terms", "summary"}),
             )
         )
+        if record.approved:
+            _terms_file(plan, store).unlink(missing_ok=True)
         remove_job_files(store.folder, store.drop_superseded_jobs(record))
 
     async def all_languages() -> None:
-        async with working(
-            [plan for plan, _ in work], Gateway(project, {}), store, watcher, afresh=orders.retranslate
-        ) as workspace:
+        async with working([plan for plan, _ in work], Gateway(project, {}), store, watcher) as workspace:
             await all_of(one_language(workspace, plan, inputs) for plan, inputs in work)
 
     try:
@@ -83,10 +83,10 @@ def run(
 
 @asynccontextmanager
 async def working(
-    plans: Sequence[Plan], gateway: Gateway, store: Store, watcher: Watcher, *, afresh: bool = False
+    plans: Sequence[Plan], gateway: Gateway, store: Store, watcher: Watcher
 ) -> AsyncIterator[Workspace]:
     loop = asyncio.get_running_loop()
-    jobs = [start(store, plan.job, afresh=afresh) for plan in plans]
+    jobs = [start(store, plan.job) for plan in plans]
     gateway.traffic.spent_before = store.open_outlay(gateway.run, jobs)
 
     def interrupt() -> None:
@@ -121,12 +121,19 @@ def rehearse(plans: Sequence[Plan], project: Project, outcome: Outcome) -> None:
         asyncio.run(all_languages(store))
 
 
+def _terms_file(plan: Plan, store: Store) -> Path:
+    return store.folder / f"terms.{plan.language.tag}.csv"
+
+
 def _approver(plan: Plan, store: Store, watcher: Watcher) -> Approver:
-    path, source = store.folder / f"terms.{plan.language.tag}.csv", plan.surveys[0].options.source
+    path, source = _terms_file(plan, store), plan.surveys[0].options.source
 
     def approve(question: Json, asked_before: bool) -> Json:
         if not asked_before or not path.exists():
-            terms = [Term.model_validate(term) for term in question["terms"]]
+            # The job may have changed while a person was editing its terms.
+            edited = read_glossary(path, source, plan.language) if path.exists() else []
+            proposed = map(Term.model_validate, question["terms"])
+            terms = list({term.source: term for term in (*proposed, *edited)}.values())
             write_atomically(path, glossary_bytes(terms, ".csv", source, plan.language))
             if not watcher.wait_for_edit(path):
                 raise Stopped(f"the terms await your approval: edit {path} as you like")

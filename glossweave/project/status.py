@@ -107,7 +107,7 @@ def _judge(status: FileStatus, survey: Survey, anchors: list[str], changed: Term
     entry, segments = survey.entry, survey.document.segments
     aim = STAGES.index(entry.aim if entry else "draft")
     for index, segment in enumerate(segments):
-        work = survey.from_output.get(index)
+        work = survey.inherited.get(index)
         if work is None:
             status.missing += 1
         elif work.outdated or (
@@ -133,7 +133,7 @@ def _judge(status: FileStatus, survey: Survey, anchors: list[str], changed: Term
 
 def _would_change(survey: Survey, entry: Entry, anchors: list[str]) -> bool:
     segments = survey.document.segments
-    works = [survey.from_output[index] for index in range(len(segments))]
+    works = [survey.inherited[index] for index in range(len(segments))]
     rows = [Row(index, 0, index, segment, 0, works[index]) for index, segment in enumerate(segments)]
     existing = survey.present if survey.reading and survey.reading.by_key else None
     data = survey.document.render(

@@ -1,23 +1,27 @@
 """Before anything is spent: what a target's source holds, and what earlier work it can keep."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.formats import canonical_format, format_name_of, get_format
 from glossweave.formats.base import Document, ParseOptions
-from glossweave.job.inheritance import History, histories, key_digest, text_digest
+from glossweave.job.inheritance import History, histories, key_digest, merged, text_digest
 from glossweave.job.rows import naming, parse_options, parse_source
 from glossweave.languages import language
+from glossweave.models.calls import BUILT_IN
 from glossweave.project import readback
 from glossweave.project.config import Project
-from glossweave.project.files import STREAM, name_of, read_if_there
+from glossweave.project.files import PIPED, STREAM, name_of, read_bytes, read_if_there
 from glossweave.project.lock import Entry, Lock
 from glossweave.project.readback import Reading
 from glossweave.project.targets import Target
 from glossweave.store.database import Store
-from glossweave.store.records import HUMAN_REVISED, STAGES, JobRecord, Source, Work
+from glossweave.store.records import JobRecord, Source, Work
+
+_STYLELESS = ("", *BUILT_IN)
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Orders:
     adopt: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class Survey:
     target: Target
     name: str
@@ -40,37 +44,28 @@ class Survey:
     present: bytes | None = None  # the output as it stands
     entry: Entry | None = None
     reading: Reading | None = None
-    from_output: dict[int, Work] = field(default_factory=dict)
-    from_store: dict[int, Work] = field(default_factory=dict)
+    renamed_from: str = ""  # the output's name in the lock file, if it had another
+    heir_of: set[str] = field(default_factory=set)  # outputs that text has moved here from
+    inherited: dict[int, Work] = field(default_factory=dict)
+    style: str | None = None  # in which a chat model wrote what is inherited
+    memory: str = ""  # the name of the brief and terms that go with it
     earlier_job: JobRecord | None = None
 
-    @cached_property
-    def inherited(self) -> dict[int, Work]:
-        """The output has the last word, but for work of ours that never reached it."""
-        unwritten = self.earlier_job is not None and not self.earlier_job.finished
-        merged = dict(self.from_store)
-        for index, work in self.from_output.items():
-            stored = merged.get(index)
-            if stored and stored.translation and work.stage == "human":  # the review page shows the change
-                work.draft = stored.draft if stored.stage == "human" else stored.translation
-            if (
-                stored is None
-                or work.stage == "human"
-                or (HUMAN_REVISED in work.findings and not unwritten and work.outdated)
-            ):
-                merged[index] = work
-            elif work.translation is None:
-                merged[index] = stored if stored.translation is not None else work
-            elif stored.translation == work.translation:  # the store also knows its draft, notes and warnings
-                stage = (
-                    max(work.stage, stored.stage, key=STAGES.index) if stored.stage != "human" else work.stage
-                )
-                merged[index] = replace(
-                    stored, stage=stage, declined=sorted({*work.declined, *stored.declined})
-                )
-            elif not unwritten or stored.translation is None or stored.stage == "human":
-                merged[index] = work
-        return merged
+    @property
+    def basis(self) -> str:
+        return digest(self.entry and self.entry.dump(), length=12)
+
+    @property
+    def unwritten(self) -> bool:
+        """The work folder is ahead of the output: its job set out from this very entry and wrote nothing."""
+        return self.earlier_job is not None and self.earlier_job.undelivered.get(self.name) == self.basis
+
+    def admit(self, works: dict[int, Work], style: str) -> dict[int, Work]:
+        """Styles are never mixed. The first one found is the file's."""
+        styled = {index for index, work in works.items() if work.translation and work.model not in _STYLELESS}
+        if styled and self.style is None:
+            self.style = style
+        return {index: work for index, work in works.items() if index not in styled or style == self.style}
 
     @property
     def dropped(self) -> list[str]:
@@ -104,29 +99,35 @@ class Surveyor:
                 or format_name_of(target.output if piped and target.output.suffix else target.source)
             )
             document = parse_source(Source(name="", format=format, data=data), options, project)
-        name = f"stdin-{digest(data, length=8)}" if piped else name_of(target.source, self._lock.path)
+        name = f"{PIPED}{digest(data, length=8)}" if piped else name_of(target.source, self._lock.path)
         survey = Survey(target, name, format, data, options, document)
         if get_format(format).holds_both_languages:
             own = readback.read_output(data, format, options, document.segments, [], None).by_key
-            survey.from_output = dict(readback.kept_strings(own, document.segments))
+            survey.inherited = dict(readback.kept_strings(own, document.segments))
         if target.output != STREAM:
             self._read_output(survey)
+        if project.bilingual or not survey.reading:
+            self._read_other_outputs(survey)
         self._read_store(survey)
         return survey
 
     def _read_output(self, survey: Survey) -> None:
         output, orders = survey.target.output, self._orders
         survey.present = read_if_there(output) if output.is_file() else None
-        survey.entry = self._entry(survey)
+        survey.entry = entry = self._entry(survey)
+        if entry and (entry.source, entry.language) == (survey.name, survey.target.language.tag):
+            survey.memory = entry.memory
         if not survey.present or (orders.force and orders.retranslate):
             return
         try:
             with naming(output):
-                survey.from_output |= self._from_output(survey, survey.present)
+                works = self._from_output(survey, survey.present)
         except InputError:
             if not orders.force:
                 raise
             survey.reading = None
+        else:
+            survey.inherited |= survey.admit(works, survey.entry.style if survey.entry else "")
 
     def _entry(self, survey: Survey) -> Entry | None:
         name = name_of(survey.target.output, self._lock.path)
@@ -139,7 +140,34 @@ class Surveyor:
             and (not text or (not written.inputs and written.digest == digest(survey.present)))
         ):
             text = written.entry
+        if not text and survey.present:
+            survey.renamed_from = self._former_name(survey)
+            text = self._lock.text_of(survey.renamed_from)
         return self._lock.entry(text, name) if text else None
+
+    def _former_name(self, survey: Survey) -> str:
+        """An output that is gone, and that translated most of this source."""
+        holders, texts = self._lock.holders(survey.target.language.tag), survey.document.segments
+        shared = Counter(output for text in set(map(text_digest, texts)) for output in holders.get(text, ()))
+        likely = (output for output, count in shared.most_common() if 2 * count > len(texts))
+        return next((output for output in likely if not self._lock.place(output).exists()), "")
+
+    def _read_other_outputs(self, survey: Survey) -> None:
+        """The plain translation of the same source, wherever it was written. Hand fixes are made there."""
+        lock, segments = self._lock, survey.document.segments
+        for output in lock.translations.get((survey.name, survey.target.language.tag), ()):
+            if output == name_of(survey.target.output, lock.path):
+                continue
+            with suppress(InputError):  # it is not this run's file, so it does not stop it
+                entry = lock.entry(lock.text_of(output), output)
+                if entry.format != survey.format or (entry.sealed and survey.inherited):
+                    continue
+                reading = readback.read_entry(entry, read_bytes(lock.place(output)), survey.options, segments)
+                works = readback.inherit(entry, reading, segments)
+                if survey.style not in (None, entry.style):  # it was translated anew in another style
+                    survey.inherited, survey.style = {}, None
+                survey.inherited = merged(survey.admit(works, entry.style), survey.inherited, ahead=False)
+                survey.memory = entry.memory
 
     def _from_output(self, survey: Survey, present: bytes) -> dict[int, Work]:
         entry, segments = survey.entry, survey.document.segments
@@ -154,17 +182,20 @@ class Surveyor:
             try:
                 survey.reading = readback.read_entry(entry, present, survey.options, segments)
             except InputError:
-                if not self._orders.adopt:
+                if not self._orders.adopt and not self._orders.force:
                     raise
+                if not self._orders.adopt:
+                    return readback.inherit(entry, readback.salvage(entry, present, survey.options), segments)
             else:
                 if (
                     entry.source != survey.name
-                    and (self._lock.path.parent / entry.source).exists()
+                    and self._lock.place(entry.source).exists()
                     and not self._is_untouched(entry, present, survey.options)
                 ):
                     raise InputError(
                         f"it holds hand fixes to the translation of {entry.source}; --force replaces it"
                     )
+                survey.memory = entry.memory
                 return readback.inherit(entry, survey.reading, segments)
         return self._from_foreign_output(survey, present)
 
@@ -202,4 +233,6 @@ class Surveyor:
             if job not in self._jobs:
                 self._jobs[job] = self._store.required_job(job), histories(self._store, job)
             survey.earlier_job, by_position = self._jobs[job]
-            survey.from_store = by_position[position].for_segments(survey.document.segments)
+            stored = by_position[position].for_segments(survey.document.segments)
+            stored = survey.admit(stored, survey.earlier_job.recipe["style"])
+            survey.inherited = merged(survey.inherited, stored, ahead=survey.unwritten)

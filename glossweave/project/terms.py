@@ -14,7 +14,7 @@ from glossweave.models.gateway import Gateway
 from glossweave.project.commands import targets_of
 from glossweave.project.config import Project
 from glossweave.project.files import STREAM, name_of, read_bytes
-from glossweave.project.lock import Lock
+from glossweave.project.lock import Entry, Lock
 from glossweave.project.planning import Plan, make_plan
 from glossweave.project.running import working
 from glossweave.project.survey import Orders, Surveyor
@@ -30,20 +30,19 @@ class _Proposed(Stopped):
 def find_terms(project: Project, watcher: Watcher) -> list[Term]:
     project = project.with_model().model_copy(update={"approve_terms": True, "prepass": True})
     lock, orders = Lock(project.lock_file), Orders()
-    entries = {output: lock.entry(lock.text_of(output), output) for output in lock.outputs}
-    outputs = {(entry.source, entry.language): lock.path.parent / output for output, entry in entries.items()}
     with closing(Store(project.folder)) as store:
         surveyor, surveys = Surveyor(project, lock, store, Orders(force=True)), []
         for target in targets_of(project, watcher):
-            output = outputs.get((name_of(target.source, lock.path), target.language.tag), STREAM)
+            outputs = lock.translations.get((name_of(target.source, lock.path), target.language.tag))
+            output = (
+                lock.place(max(outputs, key=lambda name: not Entry.head(lock.text_of(name)).sealed))
+                if outputs
+                else STREAM
+            )
             surveys.append(surveyor.survey(replace(target, output=output), read_bytes(target.source)))
-        styles = [survey.entry.style for survey in surveys if survey.entry]
+        style = next((survey.style for survey in surveys if survey.style is not None), "")
         plan = make_plan(
-            surveys,
-            project.model_copy(update={"style": project.style or "".join(styles[:1])}),
-            lock,
-            store,
-            orders,
+            surveys, project.model_copy(update={"style": project.style or style}), lock, store, orders
         )
         if not plan.needs_drafts or (plan.job.terms and not Roles(project).model("prepass")):
             return TermRecord(plan.job.terms, surveys[0].options.source, plan.language).terms

@@ -1,12 +1,14 @@
 """Writing a finished job's files, in an order that a crash at any point leaves sound."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
 
 from filelock import FileLock
 
 from glossweave.digests import digest
 from glossweave.errors import InputError
-from glossweave.job.creation import stored_memory
+from glossweave.job.creation import Memory, stored_memory
 from glossweave.job.roles import Roles
 from glossweave.job.rows import whole_segments
 from glossweave.project import readback
@@ -56,15 +58,52 @@ def write_outputs(
     if records:
         with FileLock(store.folder / "lock-file.guard"):
             lock = Lock(project.lock_file)  # another run may have written it since we read it
+            _note_moves(lock, plan, project, records.keys())
             lock.blocks |= {
                 ("file", name_of(output, lock.path)): one.entry for output, one in records.items()
             }
-            lock.set_memory(plan.language.tag, plan.memory_name, stored_memory(store, job))
+            lock.set_memory(
+                plan.language.tag, plan.memory_name, _shared(stored_memory(store, job), plan, lock)
+            )
             lock.save()
     with store.transaction():
         for output, written in records.items():
             store.save_written(str(output.absolute()), written)
+        record = store.required_job(job)
+        for survey, outcome in zip(plan.surveys, outcomes, strict=True):
+            if outcome.status != "failed":
+                record.undelivered.pop(survey.name, None)
+        store.save_job(record)
     return outcomes
+
+
+def _note_moves(lock: Lock, plan: Plan, project: Project, written: Collection[Path]) -> None:
+    surveys = [survey for survey in plan.surveys if survey.target.output in written]
+    for output in {output for survey in surveys for output in survey.heir_of}:
+        if text := lock.text_of(output):
+            entry = lock.entry(text, output)
+            entry.moved = not lock.place(entry.source).exists()
+            lock.blocks["file", output] = entry.dump()
+    for survey in surveys:
+        if survey.entry:
+            lock.blocks.pop(("file", survey.renamed_from), None)
+    lock.forget_deleted(plan.language.tag, (path for path in map(Path, project.paths) if path.is_dir()))
+
+
+def _shared(memory: Memory, plan: Plan, lock: Lock) -> Memory:
+    """A run on some of the files that share a record leaves the others their terms."""
+    tag, names = plan.language.tag, {survey.name for survey in plan.surveys}
+    others = (
+        lock.text_of(output)
+        for (source, to), outputs in lock.translations.items()
+        if to == tag and source not in names and lock.place(source).exists()
+        for output in outputs
+    )
+    earlier = lock.memory(tag, plan.memory_name)
+    if not earlier or all(Entry.head(text).memory != plan.memory_name for text in others if text):
+        return memory
+    terms = {term.source: term for term in (*earlier.terms, *memory.terms)}
+    return memory.model_copy(update={"terms": list(terms.values())})
 
 
 def planned(survey: Survey, source: Source) -> FileOutcome:

@@ -97,6 +97,7 @@ class Store:
             ]
             self._write("insert into documents values (?, ?, ?, ?, null)", *documents)
             self.add_terms(id, job.terms)
+            self._write("insert into examples values (?, ?)", (id, json.dumps(job.examples)))
 
     def job(self, id: str) -> JobRecord | None:
         found = self._select("select record from jobs where id = ?", id)
@@ -154,6 +155,15 @@ class Store:
             self._write("delete from jobs where id = ?", *((id,) for id in stale))
         return stale
 
+    def drop_other_jobs(self, job: JobRecord, name: str) -> list[str]:
+        """Those into its language on the document of this name."""
+        others = "id != ? and target = ? and id in (select job from documents where name = ?)"
+        with self.transaction() as connection:
+            found = connection.execute(
+                f"delete from jobs where {others} returning id", (job.id, job.target, name)
+            )
+            return [id for (id,) in found]
+
     def drop_jobs_before(self, moment: float) -> list[str]:
         with self.transaction() as connection:
             return [
@@ -166,6 +176,10 @@ class Store:
     def sources(self, job: str) -> list[Source]:
         found = self._select("select source from documents where job = ? order by position", job)
         return [Source.model_validate_json(source) for (source,) in found]
+
+    def examples(self, job: str) -> list[tuple[str, str]]:
+        found = self._select("select pairs from examples where job = ?", job)
+        return [(source, target) for (pairs,) in found for source, target in json.loads(pairs)]
 
     def output(self, job: str, position: int) -> bytes:
         return bytes(

@@ -43,3 +43,8 @@ def outlays(db: Database) -> None:
         "create table outlays"
         " (run text, job text references jobs on delete cascade, cost real not null, primary key (run, job))"
     )
+
+
+@migrations()
+def examples(db: Database) -> None:
+    db.execute("create table examples (job text primary key references jobs on delete cascade, pairs text)")

@@ -29,6 +29,10 @@ class Work:
     declined: list[str] = field(default_factory=list)  # renderings that reconcile is not to ask for again
     as_written: str = ""  # a person's text exactly as it stands in the file, line breaks and all
 
+    @property
+    def from_a_person(self) -> bool:
+        return self.stage == "human" or HUMAN_REVISED in self.findings
+
 
 @dataclass(slots=True)
 class Row:
@@ -70,7 +74,9 @@ class JobRecord(BaseModel):
     stated_source: str | None = None
     recipe: dict[str, Any]
     for_text: bool = False  # made from a string: the output carries the translation, and the job expires
-    examples: list[tuple[str, str]] = []  # imported pairs
+    afresh: bool = False  # ordered with --retranslate
+    # The documents whose output is yet to be written, each with a digest of the lock entry that it updates.
+    undelivered: dict[str, str] = {}
     brief: str = ""
     summary: Summary = Summary()
     names: list[str] = []  # recurring names mined from the whole text
@@ -89,3 +95,4 @@ class NewJob:
     record: JobRecord
     sources: list[Source]
     terms: list[Term]
+    examples: list[tuple[str, str]]  # imported pairs
