@@ -59,7 +59,8 @@ def test_a_renamed_source_is_free_and_keeps_its_hand_fixes(run, server, cli, out
         OUTPUT.rename("docs/tale.de.md")
     if fresh:
         forget()
-    assert "1 by hand" in run().err
+    said = run().err
+    assert "1 by hand" in said and ("book.de.md have no source" in said) == (output == "left")
     assert (read(Path("docs/tale.de.md")), server.calls) == (before, [])
     assert ('file ["docs/book.de.md"]' in LOCK.read_text("utf-8")) == (output == "left")
     assert LOCK.read_text("utf-8").count("\nmemory ") == 1

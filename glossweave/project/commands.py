@@ -58,9 +58,17 @@ def translate_project(
                 running.rehearse([plan for plan, _ in work], project, outcome)
             else:
                 running.run(work, project, store, orders, watcher, outcome)
+    if outcome.languages:
+        _note_orphans(project, watcher, [one.language for one in outcome.languages])
     if not outcome.exit_code and any(file.gaps or file.status == "failed" for file in outcome.files):
         outcome.exit_code = 2 if all(file.status == "failed" for file in outcome.files) else 3
     return outcome
+
+
+def _note_orphans(project: Project, watcher: Watcher, tags: list[str]) -> None:
+    lock = Lock(project.lock_file)
+    if left := [lock.place(output) for tag in tags for output in lock.orphans(project.paths, tag)]:
+        watcher.note(f"{len(left)} translation(s) like {left[0]} have no source any more, and were left")
 
 
 def targets_of(project: Project, watcher: Watcher) -> list[Target]:

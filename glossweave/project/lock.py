@@ -19,7 +19,7 @@ from glossweave.errors import InputError
 from glossweave.job.creation import Memory
 from glossweave.job.inheritance import Trace
 from glossweave.memory.terms import Term
-from glossweave.project.files import read_text, write_atomically
+from glossweave.project.files import PIPED, read_text, write_atomically
 from glossweave.store.records import Stage
 
 VERSION = 1
@@ -178,15 +178,18 @@ class Lock:
                         found.setdefault(text, []).append(output)
         return self._holders[language]
 
-    def forget_deleted(self, language: str, folders: Iterable[Path]) -> None:
-        """The files of these folders whose source and output have both gone."""
-        roots = [folder.resolve() for folder in folders]
-        for (source, to), outputs in self.translations.items():
-            path = self.place(source)
-            if to == language and not path.exists() and any(map(path.resolve().is_relative_to, roots)):
-                for output in outputs:
-                    if not self.place(output).exists():
-                        self.blocks.pop(("file", output), None)
+    def orphans(self, paths: Iterable[str], language: str) -> list[str]:
+        """The outputs whose source has gone from one of these folders."""
+        roots = [Path(path).resolve() for path in paths if Path(path).is_dir()]
+        return [
+            output
+            for (source, to), outputs in (self.translations.items() if roots else ())
+            if to == language
+            and not source.startswith(PIPED)
+            and not (path := self.place(source)).exists()
+            and any(map(path.resolve().is_relative_to, roots))
+            for output in outputs
+        ]
 
     def text_of(self, output: str) -> str:
         return self.blocks.get(("file", output), "")

@@ -13,7 +13,7 @@ from glossweave.formats.base import ParseOptions
 from glossweave.job.inheritance import Trace, histories, text_digest
 from glossweave.project import readback
 from glossweave.project.files import PIPED, read_bytes
-from glossweave.project.lock import Lock
+from glossweave.project.lock import Entry, Lock
 from glossweave.project.survey import Survey
 from glossweave.segments import Segment
 from glossweave.store.database import Store
@@ -58,12 +58,13 @@ def follow_moves(surveys: Sequence[Survey], lock: Lock, store: Store | None) -> 
 def _in_outputs(surveys: Sequence[Survey], lock: Lock, wanted: set[str]) -> Iterator[_Spare]:
     options, by_name = surveys[0].options, {survey.name: survey for survey in surveys}
     holders = lock.holders(options.target.tag)
-    outputs = sorted({output for text in wanted for output in holders.get(text, ())})
-    entries = {output: lock.entry(lock.text_of(output), output) for output in outputs}
-    for output, entry in sorted(entries.items(), key=lambda pair: pair[1].moved):  # the newer copy first
-        if entry.source.startswith(PIPED):
+    outputs = {output for text in wanted for output in holders.get(text, ())}
+    heads = {output: Entry.head(lock.text_of(output)) for output in outputs}
+    for output in sorted(outputs, key=lambda output: (heads[output].moved, output)):  # the newer copy first
+        if heads[output].source.startswith(PIPED):
             continue
         with suppress(InputError):  # a file that cannot be read has nothing to give
+            entry = lock.entry(lock.text_of(output), output)
             survey = by_name.get(entry.source)
             segments = (
                 survey.document.segments if survey else _source(lock, entry.source, entry.format, options)

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from glossweave.digests import digest
 from glossweave.errors import InputError
@@ -51,7 +52,7 @@ class Survey:
     memory: str = ""  # the name of the brief and terms that go with it
     earlier_job: JobRecord | None = None
 
-    @property
+    @cached_property
     def basis(self) -> str:
         return digest(self.entry and self.entry.dump(), length=12)
 

@@ -87,7 +87,9 @@ def _note_moves(lock: Lock, plan: Plan, project: Project, written: Collection[Pa
     for survey in surveys:
         if survey.entry:
             lock.blocks.pop(("file", survey.renamed_from), None)
-    lock.forget_deleted(plan.language.tag, (path for path in map(Path, project.paths) if path.is_dir()))
+    for output in lock.orphans(project.paths, plan.language.tag):
+        if not lock.place(output).exists():
+            lock.blocks.pop(("file", output), None)
 
 
 def _shared(memory: Memory, plan: Plan, lock: Lock) -> Memory:
