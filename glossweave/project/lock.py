@@ -1,6 +1,6 @@
 """The lock file: what was written from what, so that a fresh clone pays nothing and keeps hand fixes.
 
-Blocks are sorted and every segment and term has a line of its own, so git merges it. docs/projects.md
+Blocks are sorted and every segment and term has a line of its own, so git merges it. docs/updates.md
 describes the format, which later releases must go on reading.
 """
 
