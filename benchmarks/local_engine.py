@@ -4,7 +4,11 @@ python benchmarks/local_engine.py SOURCE REFERENCE
 """
 
 import argparse
+import os
 import re
+import subprocess
+import sys
+import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -80,6 +84,15 @@ def translate_bare(engine, sources):
     return ["".join(paragraph).replace("▁", " ").strip() for paragraph in pieces]
 
 
+def translate_by_command(source):
+    """The whole command, start-up included."""
+    command = [sys.executable, "-m", "glossweave", "translate", source.absolute(), "--to", "de", "-o", "-"]
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["--model", "local", "--format", "lines"]
+        run = subprocess.run([*command, *flags], cwd=folder, capture_output=True, encoding="utf-8")
+    return run.stdout.splitlines()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path)
@@ -94,11 +107,12 @@ def main():
     for name, run in {
         "bare CTranslate2": lambda: translate_bare(engine, sources),
         "engine": lambda: translate(engine, sources),
+        "command line": lambda: translate_by_command(paths.source),
         "engine, glossary": lambda: translate(engine, sources, terms),
     }.items():
-        cpu, wall = time.process_time(), time.perf_counter()
+        cpu, wall = sum(os.times()[:4]), time.perf_counter()
         translations = run()
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        cpu, wall = sum(os.times()[:4]) - cpu, time.perf_counter() - wall
         chrf = corpus_chrf(translations, [references]).score
         print(
             f"{name}: chrF {chrf:.1f}, {carried(terms, sources, translations)}, {cpu:.1f} CPU s, {wall:.1f} s"

@@ -88,7 +88,7 @@ def test_a_chunk_sees_its_neighbours_and_no_passage_twice(server):
     first, last = SOURCE.index(call.sources[0]), SOURCE.index(call.sources[-1])
     seen = [index for index, paragraph in enumerate(SOURCE) if paragraph in reference(call)]
     assert {first - 3, first - 2, first - 1, last + 1} <= set(seen)
-    assert len([index for index in seen if index < first - 3]) == 2  # long-term memory
+    assert reference(call).partition("Adjoining")[0].count("→") == 2  # long-term memory
     assert max(seen) <= last + 2
     assert all(call.prompt.count(paragraph) <= 1 for paragraph in SOURCE)
 
@@ -100,7 +100,7 @@ def test_one_lane_is_sequential(server):
 
 def test_chunks_are_even_and_start_at_headings(server):
     chapters = [block for n in range(6) for block in (f"# Chapter {n + 1}", *paragraphs(5 + n % 2, seed=n))]
-    translate("\n\n".join(chapters), "de", format="markdown", chunk_tokens=320, quality="fast")
+    translate("\n\n".join(chapters), "de", format="markdown", chunk_tokens=350, quality="fast")
     assert sorted(call.sources[0] for call in asked(server, "translate")) == [
         f"Chapter {n + 1}" for n in range(6)
     ]

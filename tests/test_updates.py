@@ -297,3 +297,12 @@ def test_locale_files_keep_peoples_strings_and_follow_the_source(cli, server):
         False,
         {"Leave the program now"},
     )
+
+
+def test_a_persons_string_that_has_no_place_is_not_dropped_unasked(cli, server):
+    Path("en.json").write_text('{"save": "Save the file", "menu": "Open the menu"}')
+    Path("de.json").write_text(theirs := '{"save": "Speichern", "menu": {"open": "Zur Auswahl"}}')
+    run = cli("translate", "en.json", "--to", "de")
+    assert (run.code, "menu.open" in run.err, Path("de.json").read_text()) == (2, True, theirs)
+    assert cli("translate", "en.json", "--to", "de", "--force").code == 0
+    assert json.loads(Path("de.json").read_text())["save"] == "Speichern"

@@ -18,6 +18,7 @@ T = TypeVar("T")
 LARGEST = 4 / 3  # of the aimed size
 _SMALLEST = 0.8
 _CHUNKS_IN_A_LANE = 3
+_TAGS = 7  # tokens around each segment, which take as long to write as any others
 _LANES_PER_SLOT = 2  # spare lanes keep the slots busy while the slowest ones finish
 _MOST_PROSE_SEGMENTS = 150
 _LONGEST_SENTENCE = 400  # tokens that are never cut, however small the chunks
@@ -39,13 +40,15 @@ def plan(rows: Sequence[Row], settings: Settings) -> list[list[list[int]]]:
     """Lanes, each a list of chunks, each a list of row numbers."""
     size = settings.chunk_tokens
     units = [_Unit(group, settings) for group in together(rows)]
-    total = sum(unit.weight for unit in units)
+    total = sum(max(row.tokens, size / settings.chunk_keys if row.segment.key else 0) for row in rows)
     most_lanes = 1 if settings.concurrency == 1 else settings.concurrency * _LANES_PER_SLOT
     count = min(
         most_lanes, int(total / (_CHUNKS_IN_A_LANE * _SMALLEST * size)), len(units) // _CHUNKS_IN_A_LANE
     )
     lanes = []
-    for lane in _cut(units, max(count, 1), pull=size / 3):
+    # The longer the lanes, the further one may start from its even place to start at a chapter.
+    slack = max(size / 6, (total / max(count, 1) - _CHUNKS_IN_A_LANE * size) / 4)
+    for lane in _cut(units, max(count, 1), pull=slack):
         chunks = max(
             round(sum(row.tokens for unit in lane for row in unit.rows) / size),
             _CHUNKS_IN_A_LANE if count > 1 else 1,
@@ -64,7 +67,7 @@ class _Unit:
         self.rows = rows
         most = settings.chunk_keys if rows[0].segment.key else _MOST_PROSE_SEGMENTS
         # A least weight makes the cap on tokens a cap on the number of segments too.
-        self.weight = sum(max(row.tokens, settings.chunk_tokens * LARGEST / most) for row in rows)
+        self.weight = sum(max(row.tokens + _TAGS, settings.chunk_tokens * LARGEST / most) for row in rows)
         self.opens = rows[0].index == 0 or rows[0].segment.kind == "heading"
         self.heading = rows[-1].segment.kind == "heading"
 

@@ -6,7 +6,7 @@ from itertools import islice
 from glossweave import markup
 from glossweave.job.session import Job
 from glossweave.memory.record import TermRecord
-from glossweave.memory.retrieval import Pair, spread_of_keys
+from glossweave.memory.retrieval import Pair, most_similar, spread_of_keys
 from glossweave.memory.terms import Term
 from glossweave.sentences import split_sentences
 from glossweave.state.graph import Context, Json
@@ -132,6 +132,27 @@ class Surroundings:
                 break
             kept.append(sentence)
         return markup.unescape("".join(kept[::direction])).strip()
+
+
+def _sentence_pairs(job: Job, pair: Sequence[str]) -> list[Pair]:
+    """The pair itself, unless both sides have as many sentences, of matching lengths."""
+    sources, targets = split_sentences(pair[0], job.source), split_sentences(pair[1], job.target)
+    pairs = list(zip(sources, targets, strict=False))
+    ratio = len(pair[1]) / max(len(pair[0]), 1)
+    matching = all(0.5 < (len(target) + 10) / (ratio * len(source) + 10) < 2 for source, target in pairs)
+    return pairs if pairs and matching and len(sources) == len(targets) else [(pair[0], pair[1])]
+
+
+def likest_sentence(job: Job, pair: Pair, text: str) -> list[str]:
+    """Of a similar passage, the sentence that makes it so."""
+    best = most_similar(text, _sentence_pairs(job, pair), 1) or [pair]
+    return [readable(side).strip() for side in best[0]]
+
+
+def last_sentence(job: Job, pair: Sequence[str]) -> list[str]:
+    """Of a pair of reference texts."""
+    last = _sentence_pairs(job, [markup.escape(side) for side in pair])[-1]
+    return [markup.unescape(side) for side in last]
 
 
 def readable(tagged: str) -> str:

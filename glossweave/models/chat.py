@@ -2,6 +2,7 @@
 
 import json
 import re
+from inspect import isroutine
 from time import monotonic
 from typing import Any
 
@@ -38,8 +39,13 @@ def adopt_models(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, BaseC
 
 
 def identity_of(model: BaseChatModel) -> str:
-    """Many classes declare no parameters, or not their address, so the strings that they were given count."""
-    given = {name: v for name in model.model_fields_set if isinstance(v := getattr(model, name, None), str)}
+    """Many classes declare no parameters, or not their address, so what they were given counts too.
+
+    Counters, switches and logs do not, since they change while the model stays the same.
+    """
+    fields = {name: getattr(model, name, None) for name in model.model_fields_set}
+    given = {name: value for name, value in fields.items() if isinstance(value, str | float)}
+    given |= {name: value.__qualname__ for name, value in fields.items() if isroutine(value)}
     parameters = json.dumps(
         given | dict(model._identifying_params), sort_keys=True, default=lambda value: type(value).__name__
     )

@@ -1,6 +1,6 @@
 """Loads the next chunk, and gathers what it gets to see."""
 
-from glossweave.job.context import Surroundings, readable
+from glossweave.job.context import Surroundings, likest_sentence
 from glossweave.job.retrievers import retrieve
 from glossweave.job.session import Job
 from glossweave.memory.retrieval import Pair
@@ -19,7 +19,9 @@ async def recall(job: Job, state: Lane) -> Json:
         raise job.gateway.traffic.stopped
     update, text, earlier = await job.do(_load, job, state)
     similar = await retrieve(job, text, earlier)
-    update["context"]["similar"] = [[readable(source), readable(target)] for source, target in similar]
+    update["context"]["similar"] = await job.do(
+        lambda: [likest_sentence(job, pair, text) for pair in similar]
+    )
     return update
 
 

@@ -18,9 +18,7 @@ from glossweave.store.records import Row
 
 # A third round asks about very few segments, and only after a second that mended some.
 _ROUNDS = 3
-_REQUESTS = 32  # that a round aims at: nothing else runs beside it, so short replies end the job sooner
-_PER_EDIT = 60
-_FEWEST_TOKENS = 1500  # in a request, unless there is no more to ask
+_REQUEST, _PER_EDIT = 2400, 60  # tokens
 
 
 async def reconcile(job: Job, state: State) -> Json:
@@ -45,16 +43,16 @@ async def _settle_terms(job: Job) -> None:
                 "reconcile", task, room=200 + sum(100 + case.tokens for case in part), attempt=attempt
             )
 
-        answers = await all_of(consult(job, "reconcile", batch, build) for batch in _batches(job, cases))
+        answers = await all_of(consult(job, "reconcile", batch, build) for batch in _batches(cases))
         # Nothing changes until all have answered, so that a resumed round asks the same and pays nothing.
         await job.do(_apply, job, list(chain(*answers)), number + 1)
         rows = [case.row for case in cases]
 
 
-def _batches(job: Job, cases: Sequence[Case]) -> list[list[Case]]:
+def _batches(cases: Sequence[Case]) -> list[list[Case]]:
     """Even requests, whatever the concurrency, which a resume may change."""
-    total = sum(map(_weight, cases))
-    size = min(max(total / _REQUESTS, _FEWEST_TOKENS), max(2 * job.settings.chunk_tokens, _FEWEST_TOKENS))
+    # Nothing else runs beside a round. A large one is cut finer, so that the last reply comes sooner.
+    size = _REQUEST if sum(map(_weight, cases)) < 16 * _REQUEST else _REQUEST // 2
     batches: list[list[Case]] = []
     filled = size
     for case in cases:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from glossweave import prompts
 from glossweave.job.asking import Answer, consult
-from glossweave.job.context import essentials
+from glossweave.job.context import essentials, last_sentence
 from glossweave.job.session import Job
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
@@ -34,7 +34,8 @@ async def reflect(job: Job, state: Lane) -> Json:
             else essentials(job, context, (row.segment.text for row in part))
         )
         if "recent" not in seen and not lean and part[0].segment.kind != "heading":
-            seen["recent"] = context.get("recent", [])[-1:]  # to judge how the chunk follows on
+            # To judge how the chunk follows on.
+            seen["recent"] = [last_sentence(job, pair) for pair in context.get("recent", [])[-1:]]
         room = 800 + sum(min(row.tokens, 100) + 40 for row in part)
         return job.request(
             "reflect",

@@ -14,6 +14,7 @@ from glossweave.job.inheritance import Trace, histories, text_digest
 from glossweave.project import readback
 from glossweave.project.files import PIPED, read_bytes
 from glossweave.project.lock import Entry, Lock
+from glossweave.project.reading import read_entry
 from glossweave.project.survey import Survey
 from glossweave.segments import Segment
 from glossweave.store.database import Store
@@ -72,7 +73,7 @@ def _in_outputs(surveys: Sequence[Survey], lock: Lock, wanted: set[str]) -> Iter
             if survey and survey.entry == entry and survey.reading:
                 reading = survey.reading  # its output may have been renamed too
             else:
-                reading = readback.read_entry(entry, read_bytes(lock.place(output)), options, [])
+                reading = read_entry(entry, read_bytes(lock.place(output)), options, [])
             stayed = Counter(map(text_digest, segments))
             for line, found in zip(entry.lines, reading.segments, strict=True):
                 stayed[line.trace.text] -= 1

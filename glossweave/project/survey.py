@@ -17,7 +17,15 @@ from glossweave.project import readback
 from glossweave.project.config import Project
 from glossweave.project.files import PIPED, STREAM, name_of, read_bytes, read_if_there
 from glossweave.project.lock import Entry, Lock
-from glossweave.project.readback import Reading
+from glossweave.project.reading import (
+    Reading,
+    edited_outside,
+    frame_edit,
+    frames_of,
+    read_entry,
+    read_output,
+    salvage,
+)
 from glossweave.project.targets import Target
 from glossweave.store.database import Store
 from glossweave.store.records import JobRecord, Source, Work
@@ -78,10 +86,10 @@ class Survey:
         """Known before any call: the source's text has changed, and an update would undo other edits."""
         if not self.entry or not self.reading:
             return
-        edited = readback.frame_edit(self.entry.frames, self.reading, readback.frames_of(self.document))
+        edited = frame_edit(self.entry.frames, self.reading, frames_of(self.document))
         written_from = [line.trace.text for line in self.entry.lines]
         if edited is not None and written_from != list(map(text_digest, self.document.segments)):
-            raise InputError(f"{self.target.output}: {readback.edited_outside(self.reading, edited)}")
+            raise InputError(f"{self.target.output}: {edited_outside(self.reading, edited)}")
 
 
 class Surveyor:
@@ -103,7 +111,7 @@ class Surveyor:
         name = f"{PIPED}{digest(data, length=8)}" if piped else name_of(target.source, self._lock.path)
         survey = Survey(target, name, format, data, options, document)
         if get_format(format).holds_both_languages:
-            own = readback.read_output(data, format, options, document.segments, [], None).by_key
+            own = read_output(data, format, options, document.segments, [], None).by_key
             survey.inherited = dict(readback.kept_strings(own, document.segments))
         if target.output != STREAM:
             self._read_output(survey)
@@ -163,7 +171,7 @@ class Surveyor:
                 entry = lock.entry(lock.text_of(output), output)
                 if entry.format != survey.format or (entry.sealed and survey.inherited):
                     continue
-                reading = readback.read_entry(entry, read_bytes(lock.place(output)), survey.options, segments)
+                reading = read_entry(entry, read_bytes(lock.place(output)), survey.options, segments)
                 works = readback.inherit(entry, reading, segments)
                 if survey.style not in (None, entry.style):  # it was translated anew in another style
                     survey.inherited, survey.style = {}, None
@@ -181,12 +189,12 @@ class Surveyor:
             return {}
         if entry:
             try:
-                survey.reading = readback.read_entry(entry, present, survey.options, segments)
+                survey.reading = read_entry(entry, present, survey.options, segments)
             except InputError:
                 if not self._orders.adopt and not self._orders.force:
                     raise
                 if not self._orders.adopt:
-                    return readback.inherit(entry, readback.salvage(entry, present, survey.options), segments)
+                    return readback.inherit(entry, salvage(entry, present, survey.options), segments)
             else:
                 if (
                     entry.source != survey.name
@@ -205,7 +213,7 @@ class Surveyor:
         not_ours = "it exists and glossweave did not write it; --adopt keeps it, --force replaces it"
         if not keyed and not self._orders.adopt:
             raise InputError(not_ours)
-        reading = readback.read_output(
+        reading = read_output(
             present, survey.format, survey.options, segments, [], [s.layout for s in segments]
         )
         if keyed:
@@ -219,11 +227,11 @@ class Surveyor:
         return adopted
 
     def _is_untouched(self, entry: Entry, present: bytes, options: ParseOptions) -> bool:
-        reading = readback.read_entry(entry, present, replace(options, target=language(entry.language)), [])
+        reading = read_entry(entry, present, replace(options, target=language(entry.language)), [])
         ours = reading.digests == [line.written for line in entry.lines]
         return (
             ours
-            and readback.frame_edit(entry.frames, reading, entry.frames) is None
+            and frame_edit(entry.frames, reading, entry.frames) is None
             and all(line.stage != "human" for line in entry.lines)
         )
 

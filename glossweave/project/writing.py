@@ -17,6 +17,7 @@ from glossweave.project.files import STREAM, name_of, read_if_there, write_atomi
 from glossweave.project.lock import Entry, Lock
 from glossweave.project.outcome import FileOutcome
 from glossweave.project.planning import Plan
+from glossweave.project.reading import Reading, edited_outside, frame_edit
 from glossweave.project.survey import Survey
 from glossweave.store.database import Store, Written
 from glossweave.store.records import STAGES, Row, Source
@@ -133,6 +134,17 @@ def _entry(plan: Plan, position: int, project: Project) -> Entry:
     )
 
 
+def _lost_key(survey: Survey, theirs: Reading, ours: Reading) -> str | None:
+    """A person's string that a locale file could not carry over. Gettext keeps those as obsolete entries."""
+    if survey.format == "po":
+        return None
+    keys = {*survey.dropped, *(segment.key for segment in (*survey.document.segments, *ours.by_key.values()))}
+    texts = {segment.text for segment in ours.by_key.values()}  # an array's items may have moved
+    return next(
+        (one.key for one in theirs.by_key.values() if one.key not in keys and one.text not in texts), None
+    )
+
+
 def _to_write(survey: Survey, entry: Entry, rows: list[Row], data: bytes, *, force: bool) -> bytes:
     """Fills in the entry. Where we have nothing to change, a file that a person touched keeps its bytes."""
     output = survey.target.output
@@ -144,9 +156,13 @@ def _to_write(survey: Survey, entry: Entry, rows: list[Row], data: bytes, *, for
     theirs = survey.reading
     if not theirs or survey.present is None or force:
         return data
+    if lost := _lost_key(survey, theirs, ours):
+        raise InputError(
+            f"its translation of {lost!r} has no place in the source's structure; --force drops it"
+        )
     written = survey.entry.frames if survey.entry else ours.frames
-    if (edited := readback.frame_edit(written, theirs, ours.frames)) is None:
+    if (edited := frame_edit(written, theirs, ours.frames)) is None:
         return data
     if (ours.digests, ours.frames) == (theirs.digests, written):
         return survey.present
-    raise InputError(readback.edited_outside(theirs, edited))
+    raise InputError(edited_outside(theirs, edited))

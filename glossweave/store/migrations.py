@@ -27,6 +27,9 @@ create table spending (
     job text references jobs on delete cascade, step text not null, spending text not null,
     settled integer not null default 0);
 create index spending_by_job on spending (job);
+create table outlays (
+    run text, job text references jobs on delete cascade, cost real not null, primary key (run, job));
+create table examples (job text primary key references jobs on delete cascade, pairs text);
 create table outputs (path text primary key, digest text not null, inputs text not null, entry text not null)
 """
 
@@ -35,16 +38,3 @@ create table outputs (path text primary key, digest text not null, inputs text n
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
-
-
-@migrations()
-def outlays(db: Database) -> None:
-    db.execute(
-        "create table outlays"
-        " (run text, job text references jobs on delete cascade, cost real not null, primary key (run, job))"
-    )
-
-
-@migrations()
-def examples(db: Database) -> None:
-    db.execute("create table examples (job text primary key references jobs on delete cascade, pairs text)")
