@@ -202,3 +202,16 @@ def test_tmx_carries_exact_matches_and_examples_to_another_project(cli, server, 
     write(Path("new/c.md"), ["Who wrote the purple ledger?"])
     cli("translate", "new/c.md", "--to", "de", "--tmx", "memory.tmx")
     assert "Press `Enter` to read the purple ledger" in server.calls[-1].prompt
+
+
+def test_among_documents_strings_are_translated_and_configuration_is_not(cli, site):
+    Path("docs/ui.json").write_text('{"save": "Save your work", "menu": {"quit": "Leave now", "ok": "Fine"}}')
+    Path("docs/shop.yml").write_text("# Wording\nen:\n  save: Save\n")
+    Path("docs/package.json").write_text(
+        '{"name": "docs", "main": "index.js", "description": "Our own docs"}'
+    )
+    Path("docs/site.yml").write_text("site_name: Our own docs\ntheme:\n  name: plain\n")
+    assert (
+        "took 2 JSON or YAML" in cli("translate", "docs", "--to", "de", "--model", "pseudo", "-o", "out").err
+    )
+    assert files("out/*.*") == ["out/index.md", "out/shop.yml", "out/ui.json"]

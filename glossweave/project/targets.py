@@ -15,10 +15,10 @@ from glossweave.formats import EXTENSIONS
 from glossweave.languages import Language, language
 from glossweave.project.config import Project
 from glossweave.project.files import STREAM
+from glossweave.project.sniffing import holds_strings
 
 _FIELDS = "{lang}, {locale}, {path}, {dir}, {name}, {stem} and {ext}"
 _TAG = r"[a-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|\d{3})){0,2}"
-_OF_STRINGS = re.compile(r"locale|i18n|l10n|lang|message|string|translation|(^|[/._-])en([/._-]|$)", re.I)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _documents(files: list[Path], root: Path, notes: list[str]) -> list[Path]:
     data = {file for file in known if file.suffix.lower() in (".json", ".yaml", ".yml")}
     if len(data) == len(known):
         return known
-    left = {file for file in data if not _OF_STRINGS.search(file.relative_to(root).as_posix())}
+    left = {file for file in data if not holds_strings(file, root)}
     if left:
         notes.append(
             f"took {len(left)} JSON or YAML file(s) like {min(left)} for configuration; see --include"
