@@ -43,16 +43,17 @@ async def _settle_terms(job: Job) -> None:
                 "reconcile", task, room=200 + sum(100 + case.tokens for case in part), attempt=attempt
             )
 
-        answers = await all_of(consult(job, "reconcile", batch, build) for batch in _batches(cases))
+        answers = await all_of(consult(job, "reconcile", batch, build) for batch in _batches(cases, number))
         # Nothing changes until all have answered, so that a resumed round asks the same and pays nothing.
         await job.do(_apply, job, list(chain(*answers)), number + 1)
         rows = [case.row for case in cases]
 
 
-def _batches(cases: Sequence[Case]) -> list[list[Case]]:
+def _batches(cases: Sequence[Case], round: int) -> list[list[Case]]:
     """Even requests, whatever the concurrency, which a resume may change."""
-    # Nothing else runs beside a round. A large one is cut finer, so that the last reply comes sooner.
-    size = _REQUEST if sum(map(_weight, cases)) < 16 * _REQUEST else _REQUEST // 2
+    # Nothing else runs beside a round, so its longest reply is all waiting. Cutting finer costs a brief for
+    # each request, which matters only where a first round is a large part of a small job.
+    size = _REQUEST // (4 if round else 2 if sum(map(_weight, cases)) > 16 * _REQUEST else 1)
     batches: list[list[Case]] = []
     filled = size
     for case in cases:

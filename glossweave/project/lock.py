@@ -5,6 +5,7 @@ describes the format, which later releases must go on reading.
 """
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -132,7 +133,7 @@ class Lock:
     def _read(self, text: str) -> None:
         lines: list[str] | None = None
         blocks: dict[tuple[str, ...], list[str]] = {}
-        for number, line in enumerate(text.replace("\r\n", "\n").split("\n"), 1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
             word, _, rest = line.partition(" ")
             if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
                 raise InputError(
