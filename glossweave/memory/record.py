@@ -83,7 +83,9 @@ class TermRecord:
         return Counter(m.term for m in self.mentions(source) if len(m.term.source) > 1 and not m.derived)
 
     def departures(self, source: str, translation: str) -> list[Departure]:
-        mentioned = self.verifiable(source)
+        return self.departures_from(self.verifiable(source), source, translation)
+
+    def departures_from(self, mentioned: Counter[Term], source: str, translation: str) -> list[Departure]:
         if not mentioned:
             return []
         return list(Verification(self, mentioned, words_of(source), words_of(translation)).departures())

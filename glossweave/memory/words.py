@@ -142,6 +142,6 @@ def phrase_of(text: str) -> Words:
     return Words(_normalised(text))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)  # both sides of the chunks that the lanes are working on
 def words_of(tagged: str) -> Words:
     return Words(prose(tagged))

@@ -43,7 +43,7 @@ def term_consistency(pairs: Iterable[tuple[str, str | None]], record: TermRecord
         for term in mentioned:
             if term.enforced:
                 uses.setdefault(term, TermUse(term)).mentions.append(index)
-        for term, rival in record.departures(source, translation) if mentioned else ():
+        for term, rival in record.departures_from(mentioned, source, translation):
             if term.enforced:
                 uses[term].departures.append(index)
                 uses[term].rivals |= {index: rival} if rival else {}
