@@ -391,3 +391,18 @@ def test_any_text_gets_documented_findings():
         detect_language(texts[:2])
     assert len(seen) >= 10
     assert seen <= documented
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The keeper cleaned the lamp by the gate, then her brother carried the ladder to the mill.",
+        "The keeper cleaned the lamp by the gate. Then her brother carried the ladder. Odile found a map.",
+    ],
+)
+def test_a_source_that_was_only_reworded_is_an_error(reply):
+    source = Segment(
+        "The keeper cleaned the lamp by the gate. Then her brother carried the ladder to the mill."
+    )
+    findings = check(source, reply, Expectation(language("en"), language("es")))
+    assert ("echo", "error") in [(finding.check, finding.severity) for finding in findings]

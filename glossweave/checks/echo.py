@@ -58,9 +58,13 @@ def echo(pair: Pair) -> Iterator[Finding]:
     if source.vocabulary <= target.vocabulary and _mostly_copied(source, target):
         # A word or two beside it may be all the translation that it needs, or a label.
         if _verdict(source, expectation) == "translate":
-            yield found("echo", "It repeats the source.", sure=len(target.vocabulary - shared) >= 3)
+            reworded = source.size >= 60 and source.text not in target.text
+            yield found(
+                "echo", "It repeats the source.", sure=reworded or len(target.vocabulary - shared) >= 3
+            )
     elif _mostly_copied(own, target) and _verdict(own, expectation) == "translate":
-        yield found("echo", whole, sure=own.size >= 60 and pair.fresh.size < 0.2 * own.size)
+        little_new = pair.fresh.size < 0.2 * own.size or _adds_only_source_language(pair)
+        yield found("echo", whole, sure=own.size >= 60 and little_new)
     else:
         written = set(pairwise(target.words)) | {(word,) for word in target.words}
         left = [
@@ -73,6 +77,16 @@ def echo(pair: Pair) -> Iterator[Finding]:
         ]
         if left and not source.vocabulary <= target.vocabulary:
             yield found("echo", f"Left untranslated: {quoted(left[0].text)}")
+
+
+def _adds_only_source_language(pair: Pair) -> bool:
+    """A weak model copies the source and rambles on in its language."""
+    source, due = pair.expectation.source, family(pair.expectation.target.base)
+    if not source or due not in COMMON_WORDS:
+        return False
+    votes = common_word_votes(pair.target)
+    in_script = share_in_script(pair.target, source.script) > 0.95
+    return in_script and votes[family(source.base)] >= max(2, 3 * votes[due])
 
 
 def _mostly_copied(source: Prose, target: Prose) -> bool:
