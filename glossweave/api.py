@@ -14,7 +14,7 @@ from glossweave.graph.build import build
 from glossweave.graph.runner import run_job
 from glossweave.job.texts import start_text_job
 from glossweave.job.workspace import Workspace
-from glossweave.languages import language
+from glossweave.languages import language, optional_language
 from glossweave.memory.glossary import read_glossary
 from glossweave.memory.terms import Term
 from glossweave.models.chat import adopt_models
@@ -65,7 +65,7 @@ async def atranslate(
     def start() -> str:
         terms: Any = glossary
         if isinstance(glossary, Path | str):
-            terms = read_glossary(Path(glossary), language(source) if source else None, language(to))
+            terms = read_glossary(Path(glossary), optional_language(source), language(to))
         given = Input(text=text, target_language=to, source_language=source, format=format, glossary=terms)
         return start_text_job(workspace, given, RunOptions(retranslate=retranslate), name)
 

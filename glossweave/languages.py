@@ -80,6 +80,10 @@ def language(spoken: str) -> Language:
     return Language("-".join(filter(None, (base, script, region))), base, written or "Latn", name)
 
 
+def optional_language(spoken: str | None) -> Language | None:
+    return language(spoken) if spoken else None
+
+
 def _tag_of(spoken: str) -> str:
     """The tag for `German`, `Spanish (Mexico)` or `Brazilian Portuguese`; anything else is taken as a tag."""
     if spoken.lower() in _VARIETIES:

@@ -33,7 +33,7 @@ def terms(
     """Write an editable glossary: the term record of translated files, or else the result of a pre-pass."""
     project = options.project_from(locals())
     from glossweave.cli.terminal import Terminal
-    from glossweave.languages import language
+    from glossweave.languages import language, optional_language
     from glossweave.memory.glossary import glossary_bytes
     from glossweave.project.files import require_exportable, write_export
     from glossweave.project.terms import find_terms
@@ -41,7 +41,7 @@ def terms(
     if len(project.to) != 1:
         raise InputError("a glossary is for one language: give one in --to")
     source, target = (
-        language(project.source_language) if project.source_language else None,
+        optional_language(project.source_language),
         language(project.to[0]),
     )
     file = file or Path(f"terms.{target.tag}.csv")

@@ -80,14 +80,14 @@ def evaluate(
     """Score a translation: gaps, failed checks, terms, name consistency, chrF and BLEU."""
     from glossweave import scoring
     from glossweave.cli.scores import describe
-    from glossweave.languages import language
+    from glossweave.languages import optional_language
     from glossweave.memory.glossary import read_glossary
 
     files = scoring.align(
         source,
         translation,
-        target=language(to) if to else None,
-        source_language=language(source_language) if source_language else None,
+        target=optional_language(to),
+        source_language=optional_language(source_language),
         reference=reference,
         format_name=format,
     )

@@ -63,16 +63,11 @@ class Surroundings:
 
     def _rollover(self) -> list[Row]:
         settings = self._settings
-        share = settings.rollover_share
-        if share is None and self._rows[0].segment.key:
-            share = _LOCALE_SHARE
         count = settings.rollover_pairs
-        if count and share is not None:
-            count = (
-                round(share * len(self._rows))
-                if settings.rollover_share is not None
-                else max(count, round(share * len(self._rows)))
-            )
+        if count and settings.rollover_share is not None:
+            count = round(settings.rollover_share * len(self._rows))
+        elif count and self._rows[0].segment.key:
+            count = max(count, round(_LOCALE_SHARE * len(self._rows)))
         if settings.rollover_strategy == "tail":
             return list(islice(self._translated_before(2 * count), count))
         latest = list(self._translated_before(5 * count))[::-1]

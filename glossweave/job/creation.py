@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from glossweave.digests import digest
-from glossweave.languages import Language, language
+from glossweave.languages import Language, language, optional_language
 from glossweave.memory.record import TermRecord
 from glossweave.memory.terms import Term
 from glossweave.state.results import Summary
@@ -67,7 +67,7 @@ def start(store: Store, job: NewJob) -> str:
 
 
 def stored_record(store: Store, job: JobRecord) -> TermRecord:
-    return TermRecord(store.terms(job.id), language(job.source) if job.source else None, language(job.target))
+    return TermRecord(store.terms(job.id), optional_language(job.source), language(job.target))
 
 
 def stored_memory(store: Store, id: str) -> Memory:

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from glossweave.job.session import Job
+from glossweave.memory.record import Departure
 from glossweave.memory.terms import Term
 from glossweave.memory.words import words_of
 from glossweave.sentences import split_sentences
@@ -30,22 +31,22 @@ class Case(NamedTuple):
 
 def cases_in(job: Job, rows: Iterable[Row]) -> list[Case]:
     ours = (row for row in rows if row.work.stage != "human" and row.work.model != "pseudo")
-    return [_case(job, row, terms) for row in ours if (terms := departed(job, row))]
+    return [_case(job, row, found) for row in ours if (found := departed(job, row))]
 
 
-def departed(job: Job, row: Row) -> list[Term]:
+def departed(job: Job, row: Row) -> list[Departure]:
     if row.work.translation is None:
         return []
-    terms = (departure.term for departure in job.terms.departures(row.segment.text, row.work.translation))
-    return [term for term in terms if term.enforced and term.target not in row.work.declined]
+    found = job.terms.departures(row.segment.text, row.work.translation)
+    return [one for one in found if one.term.enforced and one.term.target not in row.work.declined]
 
 
-def _case(job: Job, row: Row, terms: list[Term]) -> Case:
+def _case(job: Job, row: Row, found: list[Departure]) -> Case:
+    terms = [one.term for one in found]
     source, translation = row.segment.text, row.work.translation or ""
     sources, targets = split_sentences(source, job.source), split_sentences(translation, job.target)
     holding = [n for n, sentence in enumerate(sources) if any(t in terms for t in job.terms.find(sentence))]
     first, last = (holding[0], holding[-1] + 1) if holding else (0, len(sources))
-    found = [one for one in job.terms.departures(source, translation) if one.term in terms]
     # Sentences may be cut differently, so only a rendering that is known to be the wrong one is trusted.
     windows = [(first, last)] if all(one.rival for one in found) else []
     for start, end in [*windows, _opposite(sources, targets, first, last)]:

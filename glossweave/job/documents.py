@@ -3,13 +3,13 @@
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.job.rows import naming, parse_options, parse_source
 from glossweave.job.session import Job
-from glossweave.languages import language
+from glossweave.languages import optional_language
 
 
 def options_of(job: Job) -> ParseOptions:
     """Without a detected language, so that a file parses the same before and after the detection."""
     stated = job.record.stated_source
-    return parse_options(job.settings, language(stated) if stated else None, job.target)
+    return parse_options(job.settings, optional_language(stated), job.target)
 
 
 def documents_of(job: Job) -> list[Document]:

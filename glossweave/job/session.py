@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from glossweave import prompts
 from glossweave.formats.base import Document
 from glossweave.job.roles import Roles
-from glossweave.languages import Language, language
+from glossweave.languages import Language, language, optional_language
 from glossweave.memory.record import TermRecord
 from glossweave.memory.retrieval import PairIndex
 from glossweave.memory.terms import Term
@@ -75,7 +75,7 @@ class Job:
 
     def load(self, rows: list[Row], terms: Iterable[Term]) -> None:
         self.rows = rows
-        self.source: Language | None = language(self.record.source) if self.record.source else None
+        self.source: Language | None = optional_language(self.record.source)
         self.terms = TermRecord(terms, self.source, self.target)
         self.unfinished = {row.number for row in rows if self.needs_draft(row) or self.needs_review(row)}
 

@@ -12,7 +12,7 @@ from glossweave.job.creation import Memory, changed_entries, new_job, start, sto
 from glossweave.job.inheritance import histories, usable
 from glossweave.job.rows import parse_options, parse_source
 from glossweave.job.workspace import Workspace
-from glossweave.languages import language
+from glossweave.languages import language, optional_language
 from glossweave.memory.terms import Term
 from glossweave.models.chat import identity_of
 from glossweave.state.graph import Input, RunOptions
@@ -60,7 +60,7 @@ def text_job(workspace: Workspace, given: Input, options: RunOptions, name: str 
     chosen = options.model_dump(exclude_none=True, exclude={"retranslate"})
     settings = workspace.settings.model_copy(update=chosen | {"encoding": "utf-8"}).with_model()
     target = language(given["target_language"])
-    source = language(spoken) if (spoken := given.get("source_language")) else None
+    source = optional_language(given.get("source_language"))
     glossary = glossary_terms(given.get("glossary"))
     models = {role: identity_of(model) for role, model in workspace.own_models.items()}
     kin = name or digest(data, format, settings.recipe() | {"quality": None}, models, glossary, source)

@@ -86,7 +86,7 @@ def _apply(job: Job, answers: Sequence[Answer[Case]], rounds: int) -> None:
                 asked.append(case.row)
     last = rounds == _ROUNDS or (rounds > 1 and not mended)
     for row in [*declined, *(asked if last else ())]:
-        row.work.declined += [term.target for term in departed(job, row)]
+        row.work.declined += [term.target for term, _ in departed(job, row)]
     job.record.reconciled_rounds = _ROUNDS if last else rounds
     job.save((case.row for answer in answers for case in answer.items), record=True)
 
@@ -105,7 +105,7 @@ def _edit(job: Job, case: Case, edits: Sequence[replies.Edit]) -> bool:
 
 
 async def _join_summaries(job: Job) -> None:
-    gists = await job.do(job.store.take_gists, job.id)
+    gists = await job.do(job.store.gists, job.id)
     earlier = job.record.summary.model_dump(exclude_defaults=True)
     if len(gists) > 1:
         job.record.summary = Summary(**await merge(job, [earlier, *gists] if earlier else gists))
@@ -116,5 +116,5 @@ async def _join_summaries(job: Job) -> None:
 
 def _forget_gists(job: Job) -> None:
     with job.store.transaction():
-        job.store.take_gists(job.id, remove=True)
+        job.store.drop_gists(job.id)
         job.save(record=True)

@@ -11,7 +11,7 @@ from glossweave.formats import canonical_format, format_name_of, get_format
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.job.inheritance import History, histories, key_digest, merged, text_digest
 from glossweave.job.rows import naming, parse_options, parse_source
-from glossweave.languages import language
+from glossweave.languages import language, optional_language
 from glossweave.models.calls import BUILT_IN
 from glossweave.project import readback
 from glossweave.project.config import Project
@@ -99,7 +99,7 @@ class Surveyor:
 
     def survey(self, target: Target, data: bytes) -> Survey:
         project = self._project
-        stated = language(project.source_language) if project.source_language else None
+        stated = optional_language(project.source_language)
         options = parse_options(project, stated, target.language)
         piped = target.source == STREAM
         with naming("standard input" if piped else target.source):

@@ -217,11 +217,12 @@ class Store:
     def save_gists(self, chunk: int, gists: Sequence[dict[str, str]]) -> None:
         self._write("update chunks set gists = ? where id = ?", (json.dumps(gists), chunk))
 
-    def take_gists(self, job: str, *, remove: bool = False) -> list[dict[str, str]]:
+    def gists(self, job: str) -> list[dict[str, str]]:
         found = self._select("select gists from chunks where job = ? and gists not null order by id", job)
-        if remove:
-            self._write("update chunks set gists = null where job = ?", (job,))
         return [gist for (gists,) in found for gist in json.loads(gists)]
+
+    def drop_gists(self, job: str) -> None:
+        self._write("update chunks set gists = null where job = ?", (job,))
 
     # Terms, in the order offered: replaying them gives the record and its conflicts.
 
