@@ -18,11 +18,11 @@ from typing import NamedTuple
 import polib
 from sentencex import segment
 
-from glossweave import markup
 from glossweave.checks import Expectation, Finding, check_batch, detect_language, length_ratio
 from glossweave.errors import InputError
-from glossweave.languages import language
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.segments import Segment
 
 TUNED = ["en-cs", "en-de", "en-es", "en-ja", "en-ru", "en-uk", "en-zh"]
 HELD_OUT = ["cs-uk", "en-hi", "en-is", "ja-zh"]

@@ -15,12 +15,13 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from glossweave import markup
-from glossweave.languages import language
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
-from glossweave.memory.words import words_of
-from glossweave.scoring import align, term_consistency
+from glossweave.scoring import align
+from glossweave.terms.consistency import term_consistency
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.terms.words import words_of
+from glossweave.text import markup
+from glossweave.text.languages import language
 
 ALPHABETS = [
     "abcdefghiklmnoprstuvwyz",

@@ -14,8 +14,8 @@ from pathlib import Path
 from glossweave.errors import InputError
 from glossweave.formats import format_name_of, get_format
 from glossweave.formats.base import ParseOptions
-from glossweave.languages import language
 from glossweave.models.pseudo import pseudo_translate
+from glossweave.text.languages import language
 from tests.formats import word_files
 from tests.formats.samples_packages import book_members, xhtml, zipped
 

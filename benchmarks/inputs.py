@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from glossweave.project.files import read_text
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 
 def resized(document: Path, tokens: int) -> list[str]:

@@ -18,13 +18,13 @@ from pathlib import Path
 from sacrebleu import corpus_chrf
 from Stemmer import Stemmer
 
-from glossweave import markup
-from glossweave.languages import language
-from glossweave.memory.terms import Term
 from glossweave.models.local import LocalEngine
 from glossweave.models.local.model import BATCH
 from glossweave.models.local.targets import TARGETS
-from glossweave.sentences import split_sentences
+from glossweave.terms.term import Term
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.sentences import split_sentences
 
 GERMAN = language("de")
 THREADS = 8

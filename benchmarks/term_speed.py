@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 
 from glossweave.formats import get_format
 from glossweave.formats.base import ParseOptions
-from glossweave.languages import language
-from glossweave.memory.glossary import glossary_bytes, read_glossary
-from glossweave.memory.mining import mine_candidates, mine_names
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
-from glossweave.tokens import count_tokens
+from glossweave.terms.glossary import glossary_bytes, read_glossary
+from glossweave.terms.mining import mine_candidates, mine_names
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text.languages import language
+from glossweave.text.tokens import count_tokens
 
 generator = random.Random(1)
 

@@ -18,10 +18,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.inputs import write_input
-from glossweave import markup, scoring
-from glossweave.languages import language
+from glossweave import scoring
 from glossweave.project.files import read_text
-from glossweave.tokens import count_tokens
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.tokens import count_tokens
 from tests.standin import StandIn, ltcr
 
 BASELINES = Path(__file__).parent / "baselines"

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from glossweave import build_graph
 from glossweave.cli import app
 from glossweave.project.config import Project
-from glossweave.state.settings import Recipe, Settings
+from glossweave.settings import Recipe, Settings
 
 DOCS = Path(__file__).parent
 GROUPS = {

@@ -14,13 +14,13 @@ from glossweave.graph.build import build
 from glossweave.graph.runner import run_job
 from glossweave.job.texts import start_text_job
 from glossweave.job.workspace import Workspace
-from glossweave.languages import language, optional_language
-from glossweave.memory.glossary import read_glossary
-from glossweave.memory.terms import Term
 from glossweave.models.chat import adopt_models
+from glossweave.settings import Settings
 from glossweave.state.graph import Input, Output, Progress, RunOptions, State
 from glossweave.state.results import IncompleteTranslation, Result
-from glossweave.state.settings import Settings
+from glossweave.terms.glossary import read_glossary
+from glossweave.terms.term import Term
+from glossweave.text.languages import language, optional_language
 
 P = ParamSpec("P")
 Model = str | BaseChatModel

@@ -9,7 +9,7 @@ import langchain_openai
 import glossweave.project.commands
 import glossweave.project.running  # noqa: F401
 from glossweave.cli import main
-from glossweave.tokens import encoding
+from glossweave.text.tokens import encoding
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload([__name__])

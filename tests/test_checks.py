@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from glossweave import markup
 from glossweave.checks import Expectation, check, check_batch, check_form, detect_language, length_ratio
-from glossweave.languages import language
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.segments import Segment
 
 STORY = [
     (
@@ -357,7 +357,7 @@ def test_detect_language(texts, tag):
 
 def test_the_usual_case_does_not_load_the_language_model():
     program = (
-        "import sys; from glossweave.checks import *; from glossweave.segments import Segment\n"
+        "import sys; from glossweave.checks import *; from glossweave.text.segments import Segment\n"
         f"story = {STORY!r}; sources, translations = zip(*story)\n"
         "expectation = Expectation(detect_language(sources),"
         " detect_language(translations))\nprint(any(check_batch([*map(Segment, sources)], translations,"

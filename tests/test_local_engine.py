@@ -11,13 +11,13 @@ import huggingface_hub
 import pytest
 from sacrebleu import corpus_chrf
 
-from glossweave import markup
 from glossweave.checks import Expectation, check, check_form
 from glossweave.errors import InputError, Stopped
-from glossweave.languages import language
-from glossweave.memory.terms import Term
 from glossweave.models.local import LocalEngine, files, require_pair
-from glossweave.segments import Segment
+from glossweave.terms.term import Term
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.segments import Segment
 
 ENGLISH, GERMAN, FRENCH, ROMANIAN = map(language, ["en", "de", "fr", "ro"])
 PARALLEL = [
@@ -198,7 +198,7 @@ def test_without_the_extra_it_imports_and_says_how_to_install():
     script = """
 import sys
 sys.modules.update(dict.fromkeys(["ctranslate2", "huggingface_hub", "safetensors", "sentencepiece"]))
-from glossweave.languages import language
+from glossweave.text.languages import language
 from glossweave.models.local import require_pair
 require_pair(None, language("de-AT"))
 """

@@ -4,16 +4,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from glossweave import markup
 from glossweave.checks import Finding
-from glossweave.languages import language
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
 from glossweave.project.stored import StoredJob
-from glossweave.report import is_review_page, review_page
-from glossweave.segments import Segment
+from glossweave.review import is_review_page, review_page
 from glossweave.state.results import Problem, Spending, Summary, Usage
 from glossweave.store.records import JobRecord, Row, Work
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.segments import Segment
 from tests import documents
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]

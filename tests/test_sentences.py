@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from glossweave.languages import language
-from glossweave.markup import marks
-from glossweave.sentences import split_sentences
+from glossweave.text.languages import language
+from glossweave.text.markup import marks
+from glossweave.text.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from glossweave.checks.prose import Pair, Prose
 from glossweave.checks.remarks import remarks
 from glossweave.checks.shift import misplaced
 from glossweave.checks.wrong_language import wrong_language
-from glossweave.segments import Segment
+from glossweave.text.segments import Segment
 
 __all__ = ["Expectation", "Finding", "check", "check_batch", "check_form", "detect_language", "length_ratio"]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from glossweave import markup
 from glossweave.checks.finding import Finding, found
-from glossweave.markup import Placeholder
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 _DIGITS = re.compile(r"\d+")
 _NUMBER_WORDS = 4

@@ -11,7 +11,7 @@ import regex
 from glossweave.checks.common_words import COMMON_WORDS
 from glossweave.checks.prose import HAN, KANA, Prose, size
 from glossweave.errors import InputError
-from glossweave.languages import Language, language
+from glossweave.text.languages import Language, language
 
 _SAMPLE_SEGMENTS, _SAMPLE_CHARACTERS = 60, 6_000
 _WIDE = {"en", "de", "fr", "es", "pt", "it", "nl", "ru", "ar", "hi"}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from glossweave.checks.finding import Expectation, Finding, found
 from glossweave.checks.identify import family
 from glossweave.checks.prose import Pair, Prose
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 _LONG = 80  # from this size on, length alone is evidence
 # The usual size of a text beside its English version.

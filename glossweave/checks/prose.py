@@ -8,27 +8,27 @@ from itertools import pairwise
 
 import regex
 
-from glossweave import markup
 from glossweave.checks.finding import Expectation
-from glossweave.segments import Segment
+from glossweave.text import markup, scripts
+from glossweave.text.scripts import UNSPACED
+from glossweave.text.segments import Segment
 
-HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")
-KANA = re.compile("[\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f]+")
+HAN = re.compile(f"[{scripts.HAN}]+")
+KANA = re.compile(f"[{scripts.HIRAGANA}{scripts.KATAKANA}]+")
 URL = re.compile(r"(?:https?://|ftp://|www\.)[!#-&*-;=?-Z_a-z~]+", re.IGNORECASE)
 
 # How many letters one character of these scripts is worth.
 _DENSE = (
     (HAN, 3.1),
     (KANA, 1.6),
-    (re.compile("[\uac00-\ud7a3]+"), 2.3),
+    (re.compile(f"[{scripts.HANGUL}]+"), 2.3),
     (re.compile("[\u1200-\u137f]+"), 1.7),
 )
 _ANY_DENSE = re.compile("[\u1200-\u137f\u3041-\ud7a3\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af]")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # The standard library is several times faster, but it breaks words at combining marks.
 _SIMPLE_WORD = re.compile(r"[^\W\d_]+")
 _NOT_SIMPLE = re.compile("[^\x00-\u02ff\u0370-\u052f\u1e00-\u2bff]")
-_WORD = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
+_WORD = regex.compile(rf"[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.V1)
 _CLOSERS = "\"'”’“‘»«」』)）]"
 _STOPS, _WIDE_STOPS = ".!?…؟۔։", "。！？।॥።။។"
 _SENTENCE_END = re.compile(

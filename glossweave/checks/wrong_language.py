@@ -17,7 +17,7 @@ from glossweave.checks.identify import (
     share_in_script,
 )
 from glossweave.checks.prose import HAN, Pair, Prose
-from glossweave.languages import language
+from glossweave.text.languages import language
 
 _OTHER_VARIETY = {"Hans": ("Hant", "Traditional"), "Hant": ("Hans", "Simplified")}
 # Languages in two scripts, where a tag that names neither leaves the choice open.

@@ -33,10 +33,10 @@ def terms(
     """Write an editable glossary: the term record of translated files, or else the result of a pre-pass."""
     project = options.project_from(locals())
     from glossweave.cli.terminal import Terminal
-    from glossweave.languages import language, optional_language
-    from glossweave.memory.glossary import glossary_bytes
     from glossweave.project.files import require_exportable, write_export
     from glossweave.project.terms import find_terms
+    from glossweave.terms.glossary import glossary_bytes
+    from glossweave.text.languages import language, optional_language
 
     if len(project.to) != 1:
         raise InputError("a glossary is for one language: give one in --to")

@@ -56,7 +56,7 @@ def report(
     project = options.project_from(locals())
     from glossweave.project.files import write_export
     from glossweave.project.stored import stored_jobs
-    from glossweave.report import is_review_page, review_page
+    from glossweave.review import is_review_page, review_page
 
     write_export(page, review_page(stored_jobs(project)).encode(), force=force, is_ours=is_review_page)
     say(f"wrote {page}")
@@ -80,8 +80,8 @@ def evaluate(
     """Score a translation: gaps, failed checks, terms, name consistency, chrF and BLEU."""
     from glossweave import scoring
     from glossweave.cli.scores import describe
-    from glossweave.languages import optional_language
-    from glossweave.memory.glossary import read_glossary
+    from glossweave.terms.glossary import read_glossary
+    from glossweave.text.languages import optional_language
 
     files = scoring.align(
         source,

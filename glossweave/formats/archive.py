@@ -21,7 +21,7 @@ from glossweave.formats.base import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, RenderOp
 from glossweave.formats.encoding import decode
 from glossweave.formats.part import Part, changes
 from glossweave.formats.xml_events import Element, xml_tree
-from glossweave.segments import Segment
+from glossweave.text.segments import Segment
 
 T = TypeVar("T")
 

@@ -1,11 +1,12 @@
 """The one interface of every format: bytes -> segments -> bytes."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Protocol
 
-from glossweave.languages import Language
-from glossweave.segments import Segment
+from glossweave.text.languages import Language
+from glossweave.text.segments import Segment
 
 MAX_TEXT_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -28,6 +29,7 @@ class ParseOptions:
         "sidebar_label",
         "linkTitle",
     )
+    columns: Collection[str] = ()  # of a table: the headers or letters of those to translate, if not all
     # When reading a translation back: the `layout` of each segment that it was written from.
     layout: Sequence[str] | None = None
 
@@ -39,6 +41,10 @@ class RenderOptions:
     # Locale files: the present translated file, whose header and per-entry notes are worth keeping.
     existing: bytes | None = None
     dropped: Collection[str] = ()  # keys of `existing` that we wrote, and that the source no longer has
+    # For each of `Format.includes` that is translated too, the path of its translation, seen from the output.
+    included: Mapping[str, str] = field(default_factory=dict)
+    # Tells the user of text that was left out, shrunk or not translated, in one line that says where.
+    warn: Callable[[str], None] = lambda message: None
 
 
 class Document(Protocol):
@@ -72,3 +78,10 @@ class Format:
     read_translations: Callable[[bytes, ParseOptions], Mapping[tuple[str, str], Segment]] | None = None
     holds_both_languages: bool = False  # PO and XLIFF: the source file itself may hold translations
     bilingual: bool = False  # whether it honours `RenderOptions.bilingual`
+    binary: bool = False  # it cannot be given or returned as a string
+    # False if people cannot edit an output. It is then never parsed, and the lock file holds its text.
+    editable: bool = True
+    # The relative paths of the files that a source pulls in. They are translated with it.
+    includes: Callable[[bytes], Sequence[str]] | None = None
+    # Where the platform expects a source's translation. The source itself, if it holds all languages.
+    output_path: Callable[[PurePath, Language], PurePath] | None = None

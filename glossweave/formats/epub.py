@@ -19,7 +19,7 @@ from glossweave.formats.prose import unescaped_offsets
 from glossweave.formats.splice import Lines, Patch
 from glossweave.formats.xml_events import Element, escape_text
 from glossweave.formats.xml_part import XmlReader
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 _PAGES = ("application/xhtml+xml", "text/html", "text/x-oeb1-document")
 _FONT_OBFUSCATION = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
@@ -166,4 +166,4 @@ def _namespaces(element: Element) -> str:
     return "".join(f' {name}="{uri}"' for name, uri in element.attributes.items() if name.startswith("xmlns"))
 
 
-EPUB = Format(parse, bilingual=True)
+EPUB = Format(parse, bilingual=True, binary=True)

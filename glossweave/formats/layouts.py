@@ -12,9 +12,9 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.splice import Slot
+from glossweave.text import markup
 
 Record = TypeVar("Record", bound=NamedTuple)
 

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable
 
-from glossweave import markup
 from glossweave.formats.splice import padding
-from glossweave.markup import Placeholder
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 # Alt text and titles, which are segments of their own.
 _OWN_TEXT = re.compile(

@@ -11,7 +11,7 @@ from glossweave.formats.json_strings import Node, StringWriter, find_nodes
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown.page import Page
 from glossweave.formats.splice import Patch, skeleton, space_before, splice
-from glossweave.segments import Segment
+from glossweave.text.segments import Segment
 
 
 class _Cell(NamedTuple):

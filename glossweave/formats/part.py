@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from glossweave import markup
 from glossweave.formats.base import RenderOptions, Translations
 from glossweave.formats.encoding import Decoded
 from glossweave.formats.splice import Code, Patch, Slot, skeleton, splice
 from glossweave.formats.xml_events import declared_encoding
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.segments import Segment
 
 _AS_IS = RenderOptions()
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
-from glossweave import markup
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.splice import Code, Inline, Slot, Writer
 from glossweave.formats.verbatim import find_verbatim, set_apart
 from glossweave.formats.xml_events import escape_text
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.segments import Segment
 
 _SPACES = re.compile("[\x00-\x20\x85\u2028\u2029]+")
 _REFERENCE = re.compile(r"(&#?\w+;?)")

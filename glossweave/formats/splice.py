@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from glossweave import markup
 from glossweave.formats.base import Translations
-from glossweave.markup import Placeholder
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 Span = tuple[int, int]
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 import regex
 
 from glossweave.formats.splice import Code, Inline
+from glossweave.text import scripts
 
 # Scripts without spaces run right up to an address, so their letters are neither inside it nor glued to it.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+_UNSPACED = f"[{scripts.UNSPACED}{scripts.HANGUL}]"
 _WORD = rf"[\w--{_UNSPACED}]"
 _IN_URL = rf"[{_WORD}!#$%&'*+,\-./:;=?@~]"
 _NAME = rf"[{_WORD}.@+\-]"

@@ -7,8 +7,9 @@ import regex
 from rich.cells import cell_len
 
 from glossweave.formats.splice import Code, spelled
+from glossweave.text import scripts
 
-_WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fb\u30fc\uff01-\uff60]"
+_WIDE = rf"[{scripts.HAN}{scripts.HIRAGANA}{scripts.KATAKANA}\u3001-\u303f\u30fb\uff01-\uff60]"
 _SHARED = r"[“”‘’…—]"  # punctuation that is set without spaces beside a wide character
 _NEVER_FIRST = (
     r"[\p{Pe}\p{Pf}\p{M}、。，．：；！？…—・ー々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ]"

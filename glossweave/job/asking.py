@@ -13,7 +13,7 @@ from glossweave.models.calls import Reply, Request, Step
 from glossweave.models.gateway import Outage
 from glossweave.prompts import replies
 from glossweave.prompts.replies import Element, Parsed
-from glossweave.segments import Segment
+from glossweave.text.segments import Segment
 
 T = TypeVar("T")
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from glossweave import markup
 from glossweave.checks import Finding
 from glossweave.errors import InputError
 from glossweave.formats import get_format
@@ -11,6 +10,7 @@ from glossweave.formats.base import Document, ParseOptions, RenderOptions
 from glossweave.job.chunking import halves, together
 from glossweave.job.rows import reading_back
 from glossweave.store.records import Row, Source, Work
+from glossweave.text import markup
 
 BREAKS_STRUCTURE = Finding("structure", "error", "The translation would change the file's structure.")
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import TypeVar
 
-from glossweave import markup
-from glossweave.languages import Language
-from glossweave.sentences import split_sentences
-from glossweave.state.settings import Settings
+from glossweave.settings import Settings
 from glossweave.store.records import Row
-from glossweave.tokens import count_tokens
+from glossweave.text import markup
+from glossweave.text.languages import Language
+from glossweave.text.sentences import split_sentences
+from glossweave.text.tokens import count_tokens
 
 T = TypeVar("T")
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from glossweave import markup
 from glossweave.job.session import Job
-from glossweave.memory.record import TermRecord
 from glossweave.memory.retrieval import Pair, most_similar, spread_of_keys
-from glossweave.memory.terms import Term
-from glossweave.sentences import split_sentences
 from glossweave.state.graph import Context, Json
 from glossweave.store.records import Row
-from glossweave.tokens import count_tokens
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text import markup
+from glossweave.text.sentences import split_sentences
+from glossweave.text.tokens import count_tokens
 
 _LOCALE_SHARE = 0.2
 _LEAD_IN = 3  # times the usual neighbouring source, where no translated pair precedes

@@ -6,13 +6,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from glossweave.digests import digest
-from glossweave.languages import Language, language, optional_language
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
+from glossweave.settings import Settings
 from glossweave.state.results import Summary
-from glossweave.state.settings import Settings
 from glossweave.store.database import Store
 from glossweave.store.records import JobRecord, NewJob, Source
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text.languages import Language, language, optional_language
 
 
 class Memory(BaseModel):

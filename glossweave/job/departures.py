@@ -5,12 +5,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from glossweave.job.session import Job
-from glossweave.memory.record import Departure
-from glossweave.memory.terms import Term
-from glossweave.memory.words import words_of
-from glossweave.sentences import split_sentences
 from glossweave.state.graph import Json
 from glossweave.store.records import Row
+from glossweave.terms.record import Departure
+from glossweave.terms.term import Term
+from glossweave.terms.words import words_of
+from glossweave.text.sentences import split_sentences
 
 _DRIFT = 0.1  # how far, as a share of the paragraph, a sentence may lie from its place in the source
 

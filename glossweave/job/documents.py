@@ -3,7 +3,7 @@
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.job.rows import naming, parse_options, parse_source
 from glossweave.job.session import Job
-from glossweave.languages import optional_language
+from glossweave.text.languages import optional_language
 
 
 def options_of(job: Job) -> ParseOptions:

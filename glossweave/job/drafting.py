@@ -22,10 +22,10 @@ from glossweave.models.calls import Request
 from glossweave.models.local import LocalEngine
 from glossweave.models.pseudo import pseudo_translate
 from glossweave.prompts import replies
-from glossweave.segments import Segment
 from glossweave.state.graph import Context
 from glossweave.store.records import Row
-from glossweave.tokens import count_tokens
+from glossweave.text.segments import Segment
+from glossweave.text.tokens import count_tokens
 
 _SMALL_BATCH = 3
 _TOKENS_PER_FAILURE = 50  # a model that rambles wears out our patience sooner

@@ -10,16 +10,16 @@ from zlib import crc32
 
 from rapidfuzz.distance import Indel
 
-from glossweave import markup
 from glossweave.digests import digest
 from glossweave.job.rows import whole_segments
-from glossweave.languages import language
-from glossweave.memory.record import TermRecord
 from glossweave.memory.retrieval import vocabulary
 from glossweave.models.calls import BUILT_IN
-from glossweave.segments import Segment
 from glossweave.store.database import Store
 from glossweave.store.records import HUMAN_REVISED, STAGES, Work
+from glossweave.terms.record import TermRecord
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.segments import Segment
 
 _SKETCH = 8
 _SYMBOLS = digits + ascii_lowercase

@@ -7,8 +7,8 @@ from glossweave.checks.length import expected_ratio
 from glossweave.checks.prose import Prose
 from glossweave.job.session import Job
 from glossweave.prompts import replies
-from glossweave.segments import Segment
 from glossweave.store.records import HUMAN_REVISED, Row
+from glossweave.text.segments import Segment
 
 MERGED = Finding("shift", "error", "It may hold the text of a neighbour. Give each segment its own reply.")
 LOSSES = ("missing", "empty", "omission", "shift")  # where the text may have gone to a neighbour

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from glossweave import markup
 from glossweave.state.results import Problem
 from glossweave.store.records import Row, Source
+from glossweave.text import markup
 
 NOT_TRIED = "It was not tried, because the run gave up."
 _EXCERPT = 80

@@ -4,12 +4,13 @@ import json
 from array import array
 from collections.abc import Sequence
 
-from glossweave import markup, prompts
+from glossweave import prompts
 from glossweave.job.asking import ask_or_skip, consult
 from glossweave.job.context import readable
 from glossweave.job.session import Job
 from glossweave.memory.retrieval import Pair, most_similar, nearest
 from glossweave.models.calls import Request
+from glossweave.text import markup
 
 _SHORTLIST = 20  # pairs that a chat model chooses from
 

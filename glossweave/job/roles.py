@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 from glossweave.models.calls import BUILT_IN, Step
-from glossweave.state.settings import Settings
+from glossweave.settings import Settings
 from glossweave.store.records import Stage
 
 Way = Literal["together", "in small batches", "by sentence"]

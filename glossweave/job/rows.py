@@ -6,17 +6,17 @@ from copy import deepcopy
 from dataclasses import replace
 from itertools import groupby
 
-from glossweave import markup
 from glossweave.checks import detect_language
 from glossweave.errors import InputError
 from glossweave.formats import get_format
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.job.chunking import LARGEST, join_pieces, pieces
-from glossweave.languages import Language
-from glossweave.segments import Segment
-from glossweave.state.settings import Recipe
+from glossweave.settings import Recipe
 from glossweave.store.records import STAGES, Row, Source, Work
-from glossweave.tokens import count_tokens
+from glossweave.text import markup
+from glossweave.text.languages import Language
+from glossweave.text.segments import Segment
+from glossweave.text.tokens import count_tokens
 
 _AMBIGUOUS_WORDS = 2
 _SEGMENTS_SAMPLED = 400

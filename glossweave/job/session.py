@@ -14,16 +14,16 @@ from pydantic import TypeAdapter
 from glossweave import prompts
 from glossweave.formats.base import Document
 from glossweave.job.roles import Roles
-from glossweave.languages import Language, language, optional_language
-from glossweave.memory.record import TermRecord
 from glossweave.memory.retrieval import PairIndex
-from glossweave.memory.terms import Term
 from glossweave.models.calls import Reply, Request, Step
 from glossweave.models.gateway import Gateway
 from glossweave.state.graph import Progress
 from glossweave.state.results import Problem, Spending
 from glossweave.store.database import Store
 from glossweave.store.records import STAGES, JobRecord, Row, Source
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text.languages import Language, language, optional_language
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from glossweave import markup, prompts
+from glossweave import prompts
 from glossweave.job.asking import all_of, consult
 from glossweave.job.session import Job
 from glossweave.models.calls import Request
+from glossweave.text import markup
 
 Gist = dict[str, str]  # source and target; with the key `excerpt` if it only quotes the text
 

@@ -12,12 +12,12 @@ from glossweave.job.creation import Memory, changed_entries, new_job, start, sto
 from glossweave.job.inheritance import histories, usable
 from glossweave.job.rows import parse_options, parse_source
 from glossweave.job.workspace import Workspace
-from glossweave.languages import language, optional_language
-from glossweave.memory.terms import Term
 from glossweave.models.chat import identity_of
 from glossweave.state.graph import Input, RunOptions
 from glossweave.store.folder import remove_job_files
 from glossweave.store.records import NewJob, Source
+from glossweave.terms.term import Term
+from glossweave.text.languages import language, optional_language
 
 
 def glossary_terms(glossary: Mapping[str, str] | Sequence[Term | Mapping[str, Any]] | None) -> list[Term]:

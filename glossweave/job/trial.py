@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from glossweave import markup, prompts
+from glossweave import prompts
 from glossweave.job.asking import abandon, room_for, send
 from glossweave.job.chunking import pieces
 from glossweave.job.judging import sentence_fault
 from glossweave.job.session import Job
 from glossweave.prompts import replies
-from glossweave.segments import Segment
-from glossweave.tokens import count_tokens
+from glossweave.text import markup
+from glossweave.text.segments import Segment
+from glossweave.text.tokens import count_tokens
 
 _SAMPLES = 6
 

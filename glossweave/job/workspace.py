@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from glossweave.formats.base import Document
 from glossweave.job.session import Job
 from glossweave.models.gateway import Gateway
-from glossweave.state.settings import Settings
+from glossweave.settings import Settings
 from glossweave.store.database import Store
 from glossweave.store.folder import remove_job_files
 

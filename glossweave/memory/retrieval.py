@@ -11,11 +11,11 @@ from sys import intern
 
 import regex
 
-from glossweave import markup
+from glossweave.text import markup, scripts
 
 Pair = tuple[str, str]
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED = f"[{scripts.UNSPACED}]"
 _WORD = regex.compile(rf"(?=({_UNSPACED}{{2}}))|([\w--{_UNSPACED}]+)", regex.V1)
 _ASCII_WORD = re.compile(r"\w+")
 _COMMON = 50  # a word in more pairs than this tells them apart no longer

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import NamedTuple
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.encoding import decode
 from glossweave.formats.xml_events import Element, escape_text, xml_tree
-from glossweave.languages import Language
-from glossweave.markup import Placeholder
-from glossweave.memory.labels import closest, labelled
+from glossweave.terms.labels import closest, labelled
+from glossweave.text import markup
+from glossweave.text.languages import Language
+from glossweave.text.markup import Placeholder
 
 
 class _Code(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 Step = Literal[
     "prepass", "retrieve", "embed", "translate", "reflect", "improve", "entities", "summary", "reconcile"

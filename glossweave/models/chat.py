@@ -13,7 +13,7 @@ from pydantic import HttpUrl, SecretStr, ValidationError
 
 from glossweave.errors import InputError, Stopped
 from glossweave.models.calls import BUILT_IN, Reply, Request
-from glossweave.state.settings import Settings
+from glossweave.settings import Settings
 
 _CAP_FIELDS = ("max_completion_tokens", "max_tokens")
 _REASONING_ROOM = 4000

@@ -21,9 +21,9 @@ from glossweave.models.chat import Endpoint, EndpointEngine, LangChainEngine
 from glossweave.models.failures import LONGEST_WAIT, Failure, classify
 from glossweave.models.limits import Limits
 from glossweave.models.traffic import Traffic
+from glossweave.settings import Settings
 from glossweave.state.results import Spending
-from glossweave.state.settings import Settings
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 _THROTTLED_TRIES = 12
 _CHAT_TEMPLATE = 50  # tokens

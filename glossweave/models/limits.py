@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from glossweave.models.calls import Reply, Request
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 _MOST_REASONING = 32_000
 _SMALLEST_WINDOW = 900  # fewer reported tokens than this say nothing about a cut prompt

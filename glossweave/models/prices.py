@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from glossweave.state.settings import Settings
+from glossweave.settings import Settings
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation

@@ -2,7 +2,7 @@
 
 from string import ascii_letters
 
-from glossweave import markup
+from glossweave.text import markup
 
 _LOOK_ALIKES = str.maketrans(ascii_letters, "áƀçďéƒĝĥíĵķĺḿñóṕɋŕšťúṽŵẋýžÁƁÇĎÉƑĜĤÍĴĶĹḾÑÓṔɊŔŠŤÚṼŴẊÝŽ")
 

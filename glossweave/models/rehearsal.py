@@ -10,12 +10,12 @@ from zlib import crc32
 
 from langgraph.config import get_config
 
-from glossweave import markup
 from glossweave.models.calls import Engine, Reply, Request
 from glossweave.models.gateway import Gateway
 from glossweave.prompts import element
-from glossweave.state.settings import Settings
-from glossweave.tokens import count_tokens
+from glossweave.settings import Settings
+from glossweave.text import markup
+from glossweave.text.tokens import count_tokens
 
 # What an estimate assumes.
 GROWTH = 1.15  # tokens of translation for each of source

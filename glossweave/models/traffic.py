@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from time import monotonic
 
 from glossweave.errors import GlossweaveError, Stopped
-from glossweave.state.settings import Settings
+from glossweave.settings import Settings
 
 _MINUTE = 60.0
 _CALLS_PER_SLOT_BEFORE_WIDENING = 2

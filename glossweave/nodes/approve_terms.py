@@ -5,8 +5,8 @@ from langgraph.types import interrupt
 from glossweave.errors import InputError
 from glossweave.job.session import Job
 from glossweave.job.texts import glossary_terms
-from glossweave.memory.terms import Term
 from glossweave.state.graph import Json, State
+from glossweave.terms.term import Term
 
 
 async def approve_terms(job: Job, state: State) -> Json:

@@ -8,9 +8,9 @@ from glossweave.job.documents import documents_of, options_of
 from glossweave.job.outcome import problems_of
 from glossweave.job.rows import whole_segments
 from glossweave.job.session import Job
-from glossweave.scoring.consistency import term_consistency
 from glossweave.state.graph import Json, State
 from glossweave.store.records import Row, Work
+from glossweave.terms.consistency import term_consistency
 
 
 async def assemble(job: Job, state: State) -> Json:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from glossweave import markup
 from glossweave.checks import Finding
 from glossweave.job.chunking import together
 from glossweave.job.drafting import Candidate
@@ -12,6 +11,7 @@ from glossweave.job.session import Job
 from glossweave.models.calls import BUILT_IN
 from glossweave.state.graph import Json, Lane
 from glossweave.store.records import Row
+from glossweave.text import markup
 
 _WITH_ITS_FORMS = Finding("missing", "error", "Another form of this string failed.")
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from glossweave import prompts
 from glossweave.job.asking import consult
 from glossweave.job.session import Job
-from glossweave.memory.terms import Term
 from glossweave.models.calls import Request
 from glossweave.state.graph import Json, Lane
 from glossweave.store.records import Row
+from glossweave.terms.term import Term
 
 
 async def extract_entities(job: Job, state: Lane) -> Json:

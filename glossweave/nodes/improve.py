@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from glossweave import markup, prompts
+from glossweave import prompts
 from glossweave.checks import Finding
 from glossweave.job.asking import Answer, consult, room_for
 from glossweave.job.context import essentials, readable
@@ -12,6 +12,7 @@ from glossweave.models.calls import Request
 from glossweave.prompts import replies
 from glossweave.state.graph import Json, Lane
 from glossweave.store.records import Row
+from glossweave.text import markup
 
 _STANDS_ALONE = 12  # tokens
 _NEIGHBOUR_CHARACTERS = 200

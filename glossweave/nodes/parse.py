@@ -3,9 +3,9 @@
 from glossweave.job.documents import documents_of
 from glossweave.job.rows import language_of, make_rows
 from glossweave.job.session import Job
-from glossweave.memory.record import TermRecord
 from glossweave.models.local import require_pair
 from glossweave.state.graph import Json, State
+from glossweave.terms.record import TermRecord
 
 
 async def parse(job: Job, state: State) -> Json:

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from glossweave import markup, prompts
+from glossweave import prompts
 from glossweave.job.asking import Answer, all_of, consult
 from glossweave.job.chunking import is_one_chunk
 from glossweave.job.context import readable
 from glossweave.job.session import Job
-from glossweave.memory.mining import Candidate, mine_candidates
 from glossweave.models.calls import Request
 from glossweave.state.graph import Json, State
 from glossweave.store.records import Row
-from glossweave.tokens import count_tokens
+from glossweave.terms.mining import Candidate, mine_candidates
+from glossweave.text import markup
+from glossweave.text.tokens import count_tokens
 
 _READ_WHOLE = 4000  # tokens
 _OPENING, _HEADINGS, _CAST = 900, 300, 15  # what the brief of a longer text rests on: tokens, tokens, names

@@ -8,7 +8,7 @@ from glossweave.models import prices
 from glossweave.models.calls import BUILT_IN
 from glossweave.state.graph import Context, Json, Lane
 from glossweave.store.records import Row
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 _GISTS_SHOWN = 4
 _CROWDING = 0.15

@@ -9,12 +9,12 @@ from glossweave.job.departures import Case, cases_in, departed
 from glossweave.job.judging import errors, findings_on
 from glossweave.job.session import Job
 from glossweave.job.summaries import merge
-from glossweave.memory.edits import apply_edit
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
 from glossweave.state.graph import Json, State
 from glossweave.state.results import Summary
 from glossweave.store.records import Row
+from glossweave.terms.edits import apply_edit
 
 # A third round asks about very few segments, and only after a second that mended some.
 _ROUNDS = 3

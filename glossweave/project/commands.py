@@ -10,7 +10,6 @@ from filelock import FileLock, Timeout
 
 from glossweave.digests import digest
 from glossweave.errors import InputError
-from glossweave.languages import Language, language
 from glossweave.models.local import require_pair
 from glossweave.project.config import Project
 from glossweave.project.files import STREAM, name_of, read_bytes, require_writable
@@ -21,6 +20,7 @@ from glossweave.project.survey import Orders, Survey, Surveyor
 from glossweave.project.targets import Target, find_targets
 from glossweave.project.watcher import Watcher
 from glossweave.store.database import DATABASE_NAME, Store
+from glossweave.text.languages import Language, language
 
 
 def translate_project(

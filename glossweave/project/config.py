@@ -8,7 +8,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 
 from glossweave.errors import InputError
 from glossweave.project.files import read_text
-from glossweave.state.settings import Names, Settings
+from glossweave.settings import Names, Settings
 
 PROJECT_FILE = Path("glossweave.toml")
 _NEVER_FROM_A_FILE = ("base_url", "api_key", "openai_base_url", "openai_api_key", "host", "authorization")

@@ -19,9 +19,9 @@ from pydantic import BaseModel, TypeAdapter
 from glossweave.errors import InputError
 from glossweave.job.creation import Memory
 from glossweave.job.inheritance import Trace
-from glossweave.memory.terms import Term
 from glossweave.project.files import PIPED, read_text, write_atomically
 from glossweave.store.records import Stage
+from glossweave.terms.term import Term
 
 VERSION = 1
 _HEAD = f"# Written by glossweave. Commit it with your translations.\nglossweave-lock {VERSION}"

@@ -16,9 +16,9 @@ from glossweave.project.files import PIPED, read_bytes
 from glossweave.project.lock import Entry, Lock
 from glossweave.project.reading import read_entry
 from glossweave.project.survey import Survey
-from glossweave.segments import Segment
 from glossweave.store.database import Store
 from glossweave.store.records import Work
+from glossweave.text.segments import Segment
 
 
 class _Spare(NamedTuple):

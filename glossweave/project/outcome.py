@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, computed_field
 
-from glossweave.memory.terms import Term
 from glossweave.project.targets import Target
 from glossweave.state.results import Problem, Summary, Usage
+from glossweave.terms.term import Term
 
 Status = Literal["written", "unchanged", "failed", "planned"]
 

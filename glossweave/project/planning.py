@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from glossweave import markup
 from glossweave.checks import check_form
 from glossweave.digests import digest
 from glossweave.errors import InputError
@@ -15,9 +14,6 @@ from glossweave.formats import get_format
 from glossweave.job.creation import Memory, changed_entries, new_job, stored_memory
 from glossweave.job.inheritance import usable
 from glossweave.job.rows import language_of, naming
-from glossweave.languages import Language
-from glossweave.memory.glossary import read_glossary
-from glossweave.memory.terms import Term
 from glossweave.memory.tmx import read_tmx
 from glossweave.project.config import Project
 from glossweave.project.files import read_bytes
@@ -26,6 +22,10 @@ from glossweave.project.moves import follow_moves
 from glossweave.project.survey import Orders, Survey
 from glossweave.store.database import Store
 from glossweave.store.records import HUMAN_REVISED, JobRecord, NewJob, Source, Work
+from glossweave.terms.glossary import read_glossary
+from glossweave.terms.term import Term
+from glossweave.text import markup
+from glossweave.text.languages import Language
 
 _SHAPE_THE_PREPASS = ("model", "prepass_model", "prepass", "prepass_terms", "style")
 

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.marks import carry
 from glossweave.job.inheritance import Trace, align, key_digest, outdate, owed
-from glossweave.markup import Placeholder
 from glossweave.project.lock import Entry, Extras, Line
 from glossweave.project.reading import (
     Reading,
@@ -20,8 +18,10 @@ from glossweave.project.reading import (
     seal,
     written_digest,
 )
-from glossweave.segments import Segment
 from glossweave.store.records import HUMAN_REVISED, Work
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 _KEPT_AS_WRITTEN = ("text", "markdown", "mdx", "html")  # elsewhere a segment is not one span of free layout
 _LABEL_WORDS = 2

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from glossweave import markup
 from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.formats import get_format
@@ -14,7 +13,8 @@ from glossweave.formats.base import Document, ParseOptions
 from glossweave.job.inheritance import key_digest
 from glossweave.job.rows import reading_back
 from glossweave.project.lock import Entry
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.segments import Segment
 
 
 def written_digest(segment: Segment | None) -> str:

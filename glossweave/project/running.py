@@ -11,8 +11,6 @@ from glossweave.graph.runner import Approver, run_job
 from glossweave.job.asking import all_of
 from glossweave.job.creation import start, stored_record
 from glossweave.job.workspace import Workspace
-from glossweave.memory.glossary import glossary_bytes, read_glossary
-from glossweave.memory.terms import Term
 from glossweave.models.calls import BUILT_IN
 from glossweave.models.gateway import Gateway
 from glossweave.models.rehearsal import RehearsalGateway
@@ -27,6 +25,8 @@ from glossweave.state.graph import Json
 from glossweave.state.results import Result
 from glossweave.store.database import Store
 from glossweave.store.folder import remove_job_files
+from glossweave.terms.glossary import glossary_bytes, read_glossary
+from glossweave.terms.term import Term
 
 
 def run(

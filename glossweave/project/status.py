@@ -12,9 +12,6 @@ from glossweave.errors import InputError
 from glossweave.formats.base import RenderOptions
 from glossweave.job.assembly import translations_of
 from glossweave.job.creation import Memory, changed_entries
-from glossweave.languages import Language, language
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
 from glossweave.project import readback
 from glossweave.project.commands import targets_of
 from glossweave.project.config import Project
@@ -25,6 +22,9 @@ from glossweave.project.survey import Orders, Survey, Surveyor
 from glossweave.project.targets import Target
 from glossweave.project.watcher import Watcher
 from glossweave.store.records import STAGES, Row
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text.languages import Language, language
 
 
 class FileStatus(BaseModel):

@@ -11,14 +11,14 @@ from filelock import FileLock, Timeout
 from glossweave.errors import InputError
 from glossweave.job.creation import stored_record
 from glossweave.job.rows import whole_segments
-from glossweave.languages import language
-from glossweave.memory.record import TermRecord
 from glossweave.memory.tmx import tmx_bytes
 from glossweave.project.commands import existing_store
 from glossweave.project.config import Project
 from glossweave.state.results import Usage
 from glossweave.store.database import DATABASE_NAME, Store
 from glossweave.store.records import JobRecord, Row
+from glossweave.terms.record import TermRecord
+from glossweave.text.languages import language
 
 
 @dataclass(frozen=True)

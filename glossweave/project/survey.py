@@ -11,7 +11,6 @@ from glossweave.formats import canonical_format, format_name_of, get_format
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.job.inheritance import History, histories, key_digest, merged, text_digest
 from glossweave.job.rows import naming, parse_options, parse_source
-from glossweave.languages import language, optional_language
 from glossweave.models.calls import BUILT_IN
 from glossweave.project import readback
 from glossweave.project.config import Project
@@ -29,6 +28,7 @@ from glossweave.project.reading import (
 from glossweave.project.targets import Target
 from glossweave.store.database import Store
 from glossweave.store.records import JobRecord, Source, Work
+from glossweave.text.languages import language, optional_language
 
 _STYLELESS = ("", *BUILT_IN)
 

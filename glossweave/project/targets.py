@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from glossweave.errors import InputError
 from glossweave.formats import EXTENSIONS
-from glossweave.languages import Language, language
 from glossweave.project.config import Project
 from glossweave.project.files import STREAM
 from glossweave.project.sniffing import holds_strings
+from glossweave.text.languages import Language, language
 
 _FIELDS = "{lang}, {locale}, {path}, {dir}, {name}, {stem} and {ext}"
 _TAG = r"[a-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|\d{3})){0,2}"

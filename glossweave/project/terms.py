@@ -8,8 +8,6 @@ from glossweave.errors import InputError, Stopped
 from glossweave.graph.runner import run_job
 from glossweave.job.creation import stored_record
 from glossweave.job.roles import Roles
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
 from glossweave.models.gateway import Gateway
 from glossweave.project.commands import targets_of
 from glossweave.project.config import Project
@@ -21,6 +19,8 @@ from glossweave.project.survey import Orders, Surveyor
 from glossweave.project.watcher import Watcher
 from glossweave.state.graph import Json
 from glossweave.store.database import Store
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
 
 
 class _Proposed(Stopped):

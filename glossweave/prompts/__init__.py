@@ -5,10 +5,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from glossweave.markup import escape, escape_attribute
 from glossweave.models.calls import Request, Step
-from glossweave.segments import Segment
 from glossweave.state.graph import Context, Json
+from glossweave.text.markup import escape, escape_attribute
+from glossweave.text.segments import Segment
 
 GAP = "<gap/>"
 

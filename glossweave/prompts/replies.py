@@ -8,9 +8,9 @@ from typing import get_args
 
 from pydantic import BaseModel, ValidationError
 
-from glossweave import markup
-from glossweave.markup import Placeholder
-from glossweave.memory.terms import Kind, Origin, Term
+from glossweave.terms.term import Kind, Origin, Term
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
 
 # Possessive and bounded, so that no reply can make them backtrack.
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[“”][^“”]*+[“”]|[^\s"'<>/]++)"""

@@ -7,16 +7,16 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from glossweave import markup
 from glossweave.checks import detect_language
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions
 from glossweave.formats.encoding import decode
 from glossweave.formats.marks import carry
-from glossweave.languages import Language, language
-from glossweave.markup import Placeholder
-from glossweave.memory.labels import labelled
-from glossweave.segments import Segment
+from glossweave.terms.labels import labelled
+from glossweave.text import markup
+from glossweave.text.languages import Language, language
+from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 _DECLARED = re.compile(r"""(?:"Language: *|(?:trgLang|target-language)\s*=\s*["'])([\w-]+)""")  # PO, XLIFF
 

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from glossweave import markup
 from glossweave.checks import Expectation, check, detect_language, length_ratio
 from glossweave.errors import InputError
 from glossweave.formats import format_name_of, get_format
 from glossweave.formats.base import ParseOptions
-from glossweave.languages import Language
-from glossweave.memory.glossary import read_glossary
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
 from glossweave.scoring.alignment import aligned, language_of_translation, read_segments
-from glossweave.scoring.consistency import term_consistency
 from glossweave.scoring.ltcr import NameScores, name_scores
 from glossweave.scoring.overlap import Overlap, chrf_and_bleu
-from glossweave.segments import Segment
+from glossweave.terms.consistency import term_consistency
+from glossweave.terms.glossary import read_glossary
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text import markup
+from glossweave.text.languages import Language
+from glossweave.text.segments import Segment
 
 
 class Problem(BaseModel):

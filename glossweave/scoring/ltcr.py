@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
-from glossweave.languages import Language
-from glossweave.memory.inflection import inflection
-from glossweave.memory.mining import mine_names
-from glossweave.memory.words import Words, fold, is_unspaced
 from glossweave.scoring.name_alignment import align_names
+from glossweave.terms.inflection import inflection
+from glossweave.terms.mining import mine_names
+from glossweave.terms.words import Words, fold, is_unspaced
+from glossweave.text.languages import Language
 
 
 class NameScores(BaseModel):

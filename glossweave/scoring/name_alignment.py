@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from glossweave.languages import Language
-from glossweave.memory.mining_unspaced import FUNCTION_CHARACTERS, HAN, KATAKANA_WORD
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
-from glossweave.memory.vocabulary import PRONOUNS, TITLES, is_rare
-from glossweave.memory.words import Words, fold, is_unspaced, prose, unaccented
+from glossweave.terms.mining_unspaced import FUNCTION_CHARACTERS, KATAKANA_WORD
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.terms.vocabulary import PRONOUNS, TITLES, is_rare
+from glossweave.terms.words import Words, fold, is_unspaced, prose, unaccented
+from glossweave.text.languages import Language
+from glossweave.text.scripts import HAN
 
 _ALIKE = 0.66  # of two spellings, from 0 to 1
 _CHANCE = 0.01  # the most that a word's meetings with a name may be owed to it

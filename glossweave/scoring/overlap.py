@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from glossweave.errors import InputError
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 
 class Overlap(BaseModel):

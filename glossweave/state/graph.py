@@ -5,7 +5,7 @@ from typing import Any, Literal, NotRequired
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # on Python 3.11 pydantic reads no other TypedDict
 
-from glossweave.state.settings import Quality
+from glossweave.settings import Quality
 
 Json = dict[str, Any]
 Glossary = dict[str, str] | list[Json]

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from glossweave.errors import GlossweaveError
-from glossweave.memory.terms import Term
+from glossweave.terms.term import Term
 
 
 class Problem(BaseModel):

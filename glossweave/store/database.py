@@ -15,10 +15,10 @@ from pydantic import TypeAdapter
 from sqlite_utils import Database
 
 from glossweave.errors import InputError, Stopped
-from glossweave.memory.terms import Term
 from glossweave.state.results import Spending, Usage
 from glossweave.store.migrations import migrations
 from glossweave.store.records import JobRecord, NewJob, Row, Source
+from glossweave.terms.term import Term
 
 DATABASE_NAME = "work.sqlite"
 _ROW = TypeAdapter(Row)

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from glossweave.checks import Finding
-from glossweave.memory.terms import Term
-from glossweave.segments import Segment
 from glossweave.state.results import Problem, Summary
+from glossweave.terms.term import Term
+from glossweave.text.segments import Segment
 
 Stage = Literal["draft", "reviewed", "polished", "human"]
 STAGES: tuple[Stage, ...] = ("draft", "reviewed", "polished", "human")

@@ -18,13 +18,13 @@ from pathlib import Path
 import polib
 import pytest
 
-from glossweave import markup
 from glossweave.formats import ARCHIVES, EXTENSIONS, format_name_of, get_format
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.encoding import decode
-from glossweave.languages import language
-from glossweave.markup import Placeholder
 from glossweave.models.pseudo import pseudo_translate
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.markup import Placeholder
 
 HERE = Path(__file__).parent
 CASES = HERE.parent / "cases"

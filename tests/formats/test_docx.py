@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 import docx
 import pytest
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.docx import DOCX
-from glossweave.languages import language
 from glossweave.models.pseudo import pseudo_translate
+from glossweave.text import markup
+from glossweave.text.languages import language
 from tests.formats.samples_packages import members_of, zipped
 from tests.formats.test_contract import SYNTAX, WORDS, scrambled
 from tests.formats.word_files import (

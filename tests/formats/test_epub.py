@@ -9,8 +9,8 @@ from glossweave.errors import InputError
 from glossweave.formats import archive
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.epub import EPUB
-from glossweave.languages import language
 from glossweave.models.pseudo import pseudo_translate
+from glossweave.text.languages import language
 from tests.formats.samples_packages import book_members, members_of, zipped
 
 PACKAGE = "book/package.opf"

@@ -4,14 +4,14 @@ import re
 import html5lib
 import pytest
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.html import HTML, attribute_slots, fragment_slots
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.splice import Lines, splice
-from glossweave.languages import language
 from glossweave.models.pseudo import pseudo_translate
+from glossweave.text import markup
+from glossweave.text.languages import language
 from tests.formats.samples_packages import PAGE
 from tests.formats.test_contract import LOOK_ALIKES, SYNTAX, WORDS, scrambled
 

@@ -14,11 +14,11 @@ import pytest
 import yaml
 from pyicumessageformat import Parser
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats import get_format
 from glossweave.formats.base import ParseOptions, RenderOptions
-from glossweave.languages import language
+from glossweave.text import markup
+from glossweave.text.languages import language
 from tests.formats.samples_locales import ARB, CHROME, ICU, NESTED, PO, RAILS, XLIFF_1, XLIFF_2
 
 JOINER = "\u2060"

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 import yaml
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.markdown import MARKDOWN, MDX
 from glossweave.formats.notebook import NOTEBOOK
-from glossweave.languages import language
-from glossweave.markup import Placeholder
 from glossweave.models.pseudo import pseudo_translate
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.markup import Placeholder
 from tests.formats.markdown_oracle import Page
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -3,7 +3,7 @@ import pytest
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.subtitles import SRT, VTT
-from glossweave.languages import language
+from glossweave.text.languages import language
 
 CUE = '<x{} is="cue"/>'.format
 

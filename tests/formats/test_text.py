@@ -2,7 +2,7 @@ import pytest
 
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.text import LINES, TEXT
-from glossweave.languages import language
+from glossweave.text.languages import language
 from tests.formats.samples_text import WRAPPED
 
 GERMAN = language("de")

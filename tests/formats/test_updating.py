@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats import get_format
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.encoding import decode
 from glossweave.formats.marks import carry
-from glossweave.languages import language
+from glossweave.text import markup
+from glossweave.text.languages import language
 
 OPTIONS = ParseOptions(language("de"), language("en"))
 BLOCKS = {

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from glossweave.errors import InputError
-from glossweave.languages import language
 from glossweave.memory.tmx import read_tmx, tmx_bytes
+from glossweave.text.languages import language
 
 EN, DE = language("en"), language("de")
 

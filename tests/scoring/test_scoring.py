@@ -4,10 +4,11 @@ import random
 import pytest
 
 from glossweave.errors import InputError
-from glossweave.languages import language
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
-from glossweave.scoring import align, evaluate, name_scores, term_consistency, write_comet_files
+from glossweave.scoring import align, evaluate, name_scores, write_comet_files
+from glossweave.terms.consistency import term_consistency
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text.languages import language
 
 EN, DE = language("en"), language("de")
 SOURCE = [

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 from .scripts import chance, script_for
 

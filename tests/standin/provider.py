@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from struct import pack
 from zlib import crc32
 
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 from . import provider_faults as refusals
 from .prompt import Prompt, plain

@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import blake2b
 from itertools import product
 
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 SPELLINGS = 16
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import cycle, islice
 
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 
 from .language import MARKUP, Language, words
 from .prompt import Prompt, element

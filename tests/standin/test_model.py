@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from glossweave.tokens import count_tokens
+from glossweave.text.tokens import count_tokens
 from tests.standin import is_edited, is_name, is_translation, ltcr, reply, translation
 from tests.standin.chat import StandInChatModel
 

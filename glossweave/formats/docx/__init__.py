@@ -16,7 +16,7 @@ from glossweave.formats.part import Part
 from glossweave.formats.prose import Prose, escaping
 from glossweave.formats.xml_events import escape_value
 from glossweave.formats.xml_part import XmlReader
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _COUNTER = re.compile(r"%\d")
@@ -113,4 +113,4 @@ _READERS: dict[str, Callable[[_Member, bytes], Part]] = {
     **dict.fromkeys(["styles", "settings"], _read_defaults),
 }
 
-DOCX = Format(parse)
+DOCX = Format(parse, binary=True)

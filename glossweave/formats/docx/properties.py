@@ -10,7 +10,7 @@ from babel.core import get_global, parse_locale
 
 from glossweave.formats.splice import Patch
 from glossweave.formats.xml_events import Element, escape_value
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 # Word refuses properties that are out of the schema's order.
 _RUN_ORDER = (

@@ -18,7 +18,7 @@ from glossweave.formats.splice import Slot
 from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.xml_events import Element
 from glossweave.formats.xml_part import XmlReader
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 _VISIBLE = {
     "docPr": ("title", "descr"),

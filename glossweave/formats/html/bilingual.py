@@ -11,7 +11,7 @@ from glossweave.formats.html.tree import build_tree
 from glossweave.formats.html.vocabulary import HEADINGS, OBJECTS, ONE_LINE, is_marker, names
 from glossweave.formats.part import on_one_line
 from glossweave.formats.splice import Code, Lines, Patch, Slot, splice
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 # A second one would run, play or be submitted again.
 _ONCE = (OBJECTS - {"svg", "picture"}) | names("script style iframe embed input")

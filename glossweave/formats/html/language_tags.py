@@ -7,7 +7,7 @@ from glossweave.formats.html.structure import names_language
 from glossweave.formats.html.tokens import Token
 from glossweave.formats.html.tree import Node
 from glossweave.formats.splice import Patch
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 _LANG = ("lang", "xml:lang")
 

@@ -10,7 +10,6 @@ from typing import Self
 
 from babel.core import get_global
 
-from glossweave import markup
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import decode
@@ -18,8 +17,9 @@ from glossweave.formats.locales.forms import Marks, Unit
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.splice import Patch, Span, newline_of, splice
 from glossweave.formats.verbatim import without_addresses
-from glossweave.languages import Language, language
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.languages import Language, language
+from glossweave.text.segments import Segment
 
 LONGEST_DESCRIPTION = 400
 

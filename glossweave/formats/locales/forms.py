@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from glossweave import markup
 from glossweave.formats.locales import placeholders
 from glossweave.formats.locales.placeholders import ELEMENT_END, ELEMENT_START, Piece, Syntax, Token
 from glossweave.formats.splice import Code, restore, spelled
 from glossweave.formats.verbatim import find_verbatim
-from glossweave.markup import Placeholder
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 _TAG = re.compile(r"\x02?<(/?)([\w:.-]+)[^<]*?(/?)>\x03?")
 # XLIFF's empty elements that stand for the two ends of something.

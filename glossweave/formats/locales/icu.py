@@ -14,7 +14,7 @@ from glossweave.formats.locales import placeholders, plurals
 from glossweave.formats.locales.forms import Count, Form
 from glossweave.formats.locales.placeholders import ELEMENT, ICU_CHOICE, ICU_QUOTED, Piece, Syntax, Token
 from glossweave.formats.locales.plurals import Case
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 # Past this many sentences, the choices of a message are translated one by one, beside the text around them.
 MOST_COMBINATIONS = 36

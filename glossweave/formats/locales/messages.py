@@ -9,7 +9,7 @@ from glossweave.formats.locales import icu, placeholders, plurals
 from glossweave.formats.locales.forms import Count, Form
 from glossweave.formats.locales.placeholders import ICU_CHOICE, Piece, Syntax, Token
 from glossweave.formats.locales.plurals import Case
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 # The text of the form with that name, given a function that may rewrite the markup of its placeholders.
 WriteForm = Callable[[str, Callable[[str], str]], str]

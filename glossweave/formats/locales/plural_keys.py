@@ -12,7 +12,7 @@ from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.placeholders import ICU_CHOICE
 from glossweave.formats.locales.plurals import CATEGORIES, Case
 from glossweave.formats.splice import Patch
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 # "numbered" is i18next before version 21: key and key_plural, or key_0, key_1 and so on.
 Style = Literal["nested", "suffix", "numbered"]

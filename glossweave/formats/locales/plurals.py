@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from babel.messages.plurals import get_plural
 
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from glossweave import markup
 from glossweave.formats.base import Translations
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown.anchors import find_ids, find_links, keep_anchors
@@ -10,6 +9,7 @@ from glossweave.formats.markdown.bilingual import source_copy
 from glossweave.formats.markdown.blocks import BlockReader
 from glossweave.formats.markdown.front_matter import FrontMatter, read_front_matter
 from glossweave.formats.splice import Lines, Patch, splice
+from glossweave.text import markup
 
 
 class Page:

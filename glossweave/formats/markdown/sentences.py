@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from glossweave import markup
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.writing import MarkdownWriter, padded_at, spelled_label
 from glossweave.formats.splice import Inline, Slot, padding
 from glossweave.formats.wrap import joint
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.segments import Segment
 
 _SPACES = re.compile("[ \t\x85\u2028\u2029]+")
 _DEPTH = {Role.OPEN: 1, Role.CLOSE: -1}

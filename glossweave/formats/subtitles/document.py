@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from glossweave import markup
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
 from glossweave.formats.splice import Inline, Patch, splice
@@ -18,8 +17,9 @@ from glossweave.formats.subtitles.tags import TIMESTAMP
 from glossweave.formats.subtitles.turns import Turn, find_sentences, find_turns, inner_tags, undirected
 from glossweave.formats.subtitles.writer import write
 from glossweave.formats.verbatim import add_prose
-from glossweave.languages import Language
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.languages import Language
+from glossweave.text.segments import Segment
 
 _WHITE_SPACE = re.compile(r"[ \x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _EMBEDDINGS = re.compile("[\u202a-\u202e]")

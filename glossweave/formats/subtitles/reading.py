@@ -9,7 +9,7 @@ from glossweave.formats.splice import Code
 from glossweave.formats.subtitles.dialects import Dialect
 from glossweave.formats.subtitles.turns import SIGN, Turn
 from glossweave.formats.wrap import ALL_BREAKS, Word, display_width, joint, words
-from glossweave.languages import Language
+from glossweave.text.languages import Language
 
 # By script: characters a second, and characters a line.
 _USUAL = (20, 42)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from glossweave import markup
 from glossweave.formats.splice import Inline, Span
 from glossweave.formats.subtitles.cues import Cue, Row
 from glossweave.formats.subtitles.dialects import Dialect
 from glossweave.formats.subtitles.tags import TIMESTAMP, Tag, find_tags
 from glossweave.formats.verbatim import add_prose
+from glossweave.text import markup
 
 MOST_CUES = 6
 MOST_CHARACTERS = 400

@@ -10,8 +10,8 @@ from glossweave.formats.subtitles.reading import break_lines
 from glossweave.formats.subtitles.tags import TIMESTAMP
 from glossweave.formats.subtitles.turns import Turn
 from glossweave.formats.verbatim import set_apart
-from glossweave.languages import Language
-from glossweave.segments import Segment
+from glossweave.text.languages import Language
+from glossweave.text.segments import Segment
 
 # Players lay lines out from left to right unless told otherwise, which puts punctuation at the wrong end.
 _RIGHT_TO_LEFT_EMBEDDING = "\u202b"

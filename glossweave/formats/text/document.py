@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from glossweave import markup
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
 from glossweave.formats.layouts import dump
@@ -26,7 +25,8 @@ from glossweave.formats.text.lines import Line, is_prose, read_lines
 from glossweave.formats.text.paragraphs import Paragraph, find_paragraphs
 from glossweave.formats.verbatim import add_prose, set_apart
 from glossweave.formats.wrap import display_width, joint, with_line_starts, wrap
-from glossweave.segments import Segment
+from glossweave.text import markup
+from glossweave.text.segments import Segment
 
 # No translation can hold a control character, and none would keep the space between columns.
 _CONTROL = r"(?<! ) *+[\x00-\x1f\x7f-\x9f\u2028\u2029][\x00-\x20\x7f-\x9f\u2028\u2029]*+"

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import regex
 
-from glossweave import markup
-from glossweave.languages import language
 from glossweave.models.local.tags import TAG, prepared
-from glossweave.sentences import split_sentences
+from glossweave.text import markup
+from glossweave.text.languages import language
+from glossweave.text.sentences import split_sentences
 
 MOST_CHARACTERS = 240
 QUOTE = '["“”„«»]'

@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from glossweave.checks import Expectation, check, check_form
-from glossweave.languages import Language, language
 from glossweave.models.local.cutting import QUOTE, Layout, Phrase, by_clause, by_force
 from glossweave.models.local.masking import Masked, Style
 from glossweave.models.local.targets import TARGETS
-from glossweave.segments import Segment
+from glossweave.text.languages import Language, language
+from glossweave.text.segments import Segment
 
 if TYPE_CHECKING:
     from glossweave.models.local.model import Model

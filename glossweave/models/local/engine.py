@@ -5,14 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from glossweave.errors import InputError
-from glossweave.languages import Language, language
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
 from glossweave.models.local import forcing
 from glossweave.models.local.cutting import Layout, Phrase, by_clause, lay_out
 from glossweave.models.local.drafting import Draft, Drafter, joined, phrases_in
 from glossweave.models.local.tags import filled
 from glossweave.models.local.targets import TARGETS
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.text.languages import Language, language
 
 _EXTRA = ("ctranslate2", "huggingface_hub", "safetensors", "sentencepiece")
 _WAYS_FORWARD = "set OPENAI_API_KEY, or point --base-url and --model at a local chat server"

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from glossweave import markup
-from glossweave.memory.record import TermRecord
-from glossweave.memory.terms import Term
-from glossweave.memory.words import Words, words_of
 from glossweave.models.local.tags import unused_numbers
+from glossweave.terms.record import TermRecord
+from glossweave.terms.term import Term
+from glossweave.terms.words import Words, words_of
+from glossweave.text import markup
 
 
 class _Place(NamedTuple):

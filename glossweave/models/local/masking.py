@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import regex
 
-from glossweave import markup
-from glossweave.markup import Placeholder
 from glossweave.models.local.cutting import QUOTE, Phrase
 from glossweave.models.local.tags import filled
+from glossweave.text import markup
+from glossweave.text.markup import Placeholder
 
 # Handles, addresses, and inches, which the model turns into millimetres.
 _VERBATIM = r"""(?<!\S)[#@]\w+|\b\w{2,9}://\S*[\w/]|\d+"(?<!".*")"""

@@ -1,0 +1,1 @@
+"""Names and terms: glossaries, mining candidates, the record, and checking a translation against it."""

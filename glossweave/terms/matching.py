@@ -1,0 +1,113 @@
+"""Finds terms in a text. The index is a tree of words, so that adding to it never rebuilds it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, get_args
+
+from glossweave.terms.inflection import Inflection
+from glossweave.terms.term import Origin, Term
+from glossweave.terms.words import Words, fold
+
+_RANKS = {origin: rank for rank, origin in enumerate(get_args(Origin))}
+
+
+def rank(term: Term) -> int:
+    """Lower outranks higher."""
+    return _RANKS[term.origin]
+
+
+def keeps_case(term: Term) -> bool:
+    """Whether capitals matter. A glossary seldom gives kinds, so its capitalised words may be names."""
+    if term.kind != "term" or term.source == term.target:
+        return True
+    if " " in term.source or term.target.islower():
+        return term.source.isupper()
+    return term.origin == "glossary" or not term.source.istitle()
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    term: Term
+    derived: bool  # a form that only common words take, perhaps another part of speech
+
+
+@dataclass(slots=True)
+class _Node:
+    children: dict[str, "_Node"] = field(default_factory=dict)
+    entries: list[tuple[Words, Term]] = field(default_factory=list)
+
+
+class TermIndex:
+    def __init__(self, inflection: Inflection) -> None:
+        self._inflection = inflection
+        self._root = _Node()
+
+    def entries(self, phrase: Words) -> list[tuple[Words, Term]]:
+        """The list, for the caller to change, of what is filed under these words in any case."""
+        node = self._root
+        for key in map(fold, phrase.words):
+            if key not in node.children:
+                node.children[key] = _Node()
+            node = node.children[key]
+        return node.entries
+
+    def mentions(self, text: Words) -> list[Mention]:
+        """From left to right, the longest at each place."""
+        firsts = self._root.children.keys()
+        found: list[Mention] = []
+        for start, lemmas in enumerate(map(self._inflection.lemmas, text.keys)):
+            if firsts.isdisjoint(lemmas) or (found and start < found[-1].end):
+                continue
+            if mention := self.mention_at(text, start):
+                found.append(mention)
+        return found
+
+    def mention_at(self, text: Words, start: int) -> Mention | None:
+        def precedence(entry: tuple[Words, Term]) -> tuple[object, ...]:
+            phrase, term = entry
+            inflected = phrase.keys != text.keys[start : start + len(phrase)]
+            return (
+                -len(phrase),
+                inflected,
+                term.kind != "person",
+                rank(term),
+                term.source.islower(),
+                term.source,
+            )
+
+        for phrase, term in sorted(self._reached(self._root, text, start), key=precedence):
+            if mention := self._checked(text, start, phrase, term):
+                return mention
+        return None
+
+    def _reached(self, node: _Node, text: Words, index: int) -> Iterator[tuple[Words, Term]]:
+        if index < len(text):
+            for lemma in self._inflection.lemmas(text.keys[index]):
+                if child := node.children.get(lemma):
+                    yield from child.entries
+                    if child.children:
+                        yield from self._reached(child, text, index + 1)
+
+    def _checked(self, text: Words, start: int, phrase: Words, term: Term) -> Mention | None:
+        end, cased, derived = start + len(phrase), keeps_case(term), False
+        for place, (wanted, key) in enumerate(zip(phrase.words, phrase.keys, strict=True)):
+            index = start + place
+            if place and not text.continues(index, phrase.gaps[place]):
+                return None
+            if cased and not _has_capitals(text.words[index], wanted):
+                return None
+            if key not in self._inflection.name_lemmas(text.keys[index]):
+                if term.kind == "person" or (term.kind != "term" and len(phrase) == 1):
+                    return None
+                derived = self._inflection.base == "en"
+        symbols_agree = text.gaps[start].endswith(phrase.gaps[0].strip("\"'“‘«„("))  # .NET, @home
+        return (
+            Mention(start, end, term, derived)
+            if symbols_agree and not text.splits_katakana(start, end)
+            else None
+        )
+
+
+def _has_capitals(word: str, wanted: str) -> bool:
+    return word == wanted or not any(a.islower() and b.isupper() for a, b in zip(word, wanted, strict=False))
