@@ -6,7 +6,7 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-from glossweave.project.files import read_text
+from glossweave.files import read_text
 from glossweave.text.tokens import count_tokens
 
 

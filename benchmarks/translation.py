@@ -19,7 +19,7 @@ from pathlib import Path
 
 from benchmarks.inputs import write_input
 from glossweave import scoring
-from glossweave.project.files import read_text
+from glossweave.files import read_text
 from glossweave.text import markup
 from glossweave.text.languages import language
 from glossweave.text.tokens import count_tokens

@@ -4,31 +4,54 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from glossweave.api import atranslate, build_graph, translate
+    from glossweave.api.files import (
+        atranslate_files,
+        clean,
+        export,
+        find_terms,
+        report,
+        status,
+        translate_files,
+    )
+    from glossweave.api.texts import aforget, atranslate, build_graph, forget, translate
+    from glossweave.checks.finding import Finding
     from glossweave.errors import GlossweaveError, InputError, Stopped
-    from glossweave.state.graph import RunOptions
+    from glossweave.graph.options import RunOptions
+    from glossweave.project.outcome import Outcome
     from glossweave.state.results import IncompleteTranslation, Problem, Result
     from glossweave.terms.term import Term
 
 __all__ = [
+    "Finding",
     "GlossweaveError",
     "IncompleteTranslation",
     "InputError",
+    "Outcome",
     "Problem",
     "Result",
     "RunOptions",
     "Stopped",
     "Term",
+    "aforget",
     "atranslate",
+    "atranslate_files",
     "build_graph",
+    "clean",
+    "export",
+    "find_terms",
+    "forget",
+    "report",
+    "status",
     "translate",
+    "translate_files",
 ]
+_MODULES = ("errors", "terms.term", "state.results", "checks.finding", "api.texts", "api.files")
 
 
 def __getattr__(name: str) -> Any:
     """LangGraph takes a second to import, which `--help` must not wait for."""
     if name in __all__:
-        for module in ("errors", "terms.term", "state.results", "state.graph", "api"):
+        for module in _MODULES:
             if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

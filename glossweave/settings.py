@@ -36,7 +36,7 @@ Amount = Annotated[float, Field(ge=0)]
 
 
 class Recipe(BaseSettings):
-    """What is asked of the models. A change to any of it makes a new job."""
+    """What is asked of the models. A change to any of it makes a new run."""
 
     model_config = SettingsConfigDict(
         env_prefix="GLOSSWEAVE_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
@@ -107,6 +107,8 @@ class Recipe(BaseSettings):
     """The sources' encoding. Unset: detected."""
     front_matter_keys: Names = list(ParseOptions.front_matter_keys)
     """The keys of Markdown front matter that are translated."""
+    columns: Names = []
+    """The columns of a table that are translated, by header or letter. Unset: all that hold prose."""
     bilingual: bool = False
     """Write each source block and then its translation (text, Markdown, HTML, EPUB, subtitles)."""
     extra_body: dict[str, Any] = {}
@@ -114,7 +116,7 @@ class Recipe(BaseSettings):
 
 
 class Settings(Recipe):
-    """Adds how the work is done, which may change when a job resumes."""
+    """Adds how the work is done, which may change when a run resumes."""
 
     base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
     """The OpenAI-compatible endpoint. Only from `--base-url` or `OPENAI_BASE_URL`."""
@@ -139,17 +141,19 @@ class Settings(Recipe):
     retry_delay: Amount = 0.5
     """Seconds before the first retry; each later one waits twice as long."""
     max_cost: Amount | None = None
-    """USD that a job never exceeds, counting what it spent before it stopped."""
+    """USD that a run never exceeds, counting what it spent before it stopped."""
     input_price: Amount | None = None
     """USD per million input tokens. Unset: from genai-prices."""
     output_price: Amount | None = None
     """USD per million output tokens."""
+    prompts_dir: Path | None = None
+    """A folder of templates that replace those of the same name."""
     local_model_dir: Path | None = None
     """A folder that holds the `local` model, instead of downloading it."""
     work_dir: Path | None = None
     """Where work is stored. Unset: `.glossweave` for files; for text, a private folder that expires."""
     keep_checkpoints: bool = False
-    """Keep a finished job's checkpoints."""
+    """Keep a finished run's checkpoints."""
 
     @classmethod
     def load(cls, **given: Any) -> Self:

@@ -16,7 +16,7 @@ def private_environment(monkeypatch, tmp_path):
         if name.startswith(("GLOSSWEAVE_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GLOSSWEAVE_RETRY_DELAY", "0.002")
-    monkeypatch.setattr("glossweave.job.workspace.user_cache_path", lambda name: tmp_path / ".cache")
+    monkeypatch.setattr("glossweave.store.folder.user_cache_path", lambda name: tmp_path / ".cache")
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A small book to translate against a misbehaving stand-in."""
 
+import threading
 from pathlib import Path
 
 from tests import documents
@@ -42,3 +43,17 @@ def spoil(server, monkeypatch, change, **when):
     """A reply fault of the test's own: `change` gets the healthy reply and the segments that are hit."""
     monkeypatch.setitem(REPLY_FAULTS, "own", lambda text, hit: Reply(change(text, hit)))
     return server.fail("own", **when)
+
+
+def fill_slots(provider, count):
+    """Holds the first drafts back until that many are in flight, so that the peak does not depend on timing."""
+    full, arrived = threading.Event(), []
+
+    def hold(call):
+        if call.step == "translate":
+            arrived.append(call)
+            if len(arrived) >= count:
+                full.set()
+            full.wait(60)
+
+    provider.on_request = hold

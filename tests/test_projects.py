@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.documents import paragraphs, read, write
+from tests.runs import fill_slots
 from tests.standin import is_translation, ltcr
 
 
@@ -67,7 +68,8 @@ def test_one_bad_file_does_not_stop_the_others(cli, server, site):
 
 
 def test_files_and_languages_share_the_slots_and_agree_on_terms(cli, server, folder):
-    server.drift, server.latency, server.time_scale = True, True, 0.01
+    server.drift = True
+    fill_slots(server, 4)
     # Enough mentions that the bound below is a rate: under 200, a single one would decide it.
     pages = [write(Path(f"pages/{n:03}.txt"), paragraphs(2, seed=n)) for n in range(200)]
     assert (

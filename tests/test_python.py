@@ -13,6 +13,7 @@ from langgraph.types import Command
 
 from glossweave import IncompleteTranslation, InputError, atranslate, build_graph, translate
 from tests.documents import paragraphs
+from tests.runs import fill_slots
 from tests.standin import is_translation
 from tests.standin.chat import StandInChatModel
 
@@ -158,7 +159,7 @@ def test_a_host_answers_the_interrupt_for_approval():
 
 
 def test_lanes_run_side_by_side_under_invoke(server):
-    server.latency, server.time_scale = True, 0.05
+    fill_slots(server, 10)
     build_graph(chunk_tokens=100, concurrency=10).invoke({"text": TEXT, "target_language": "de"})
     assert server.peak_concurrency == 10
 

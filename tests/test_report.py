@@ -5,10 +5,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from glossweave.checks import Finding
-from glossweave.project.stored import StoredJob
+from glossweave.project.stored import StoredRun
 from glossweave.review import is_review_page, review_page
+from glossweave.run.work import Row, Work
 from glossweave.state.results import Problem, Spending, Summary, Usage
-from glossweave.store.records import JobRecord, Row, Work
+from glossweave.store.records import RunRecord
 from glossweave.terms.record import TermRecord
 from glossweave.terms.term import Term
 from glossweave.text import markup
@@ -30,8 +31,8 @@ def job(pairs, name="story.txt", to="de", source="en", terms=(), steps=None, **r
     usage = Usage()
     for step, spending in (steps or {}).items():
         usage.record(step, spending)
-    stored = JobRecord(id=name, target=to, source=source, recipe={}, **({"finished": True} | record))
-    return StoredJob(
+    stored = RunRecord(id=name, target=to, source=source, recipe={}, **({"finished": True} | record))
+    return StoredRun(
         stored, TermRecord(terms, source and language(source), language(to)), usage, {name: rows}
     )
 

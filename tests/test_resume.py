@@ -31,7 +31,7 @@ def repeats(calls):
 
 def journalled(folder):
     with closing(sqlite3.connect(folder / ".glossweave/work.sqlite")) as database:
-        return database.execute("select count(*) from spending").fetchone()[0]
+        return database.execute("select count(*) from items where key like '%/calls/%'").fetchone()[0]
 
 
 def run_until_killed(book, server, folder, calls):
@@ -66,9 +66,10 @@ def test_after_a_kill_the_same_command_resumes_from_its_checkpoint(cli, server, 
             "select count(*) from checkpoints where checkpoint_ns like 'lane%'"
         ).fetchone()[0]
     with closing(sqlite3.connect(folder / ".glossweave/work.sqlite")) as database:
-        planned = database.execute("select count(*) from chunks").fetchone()
+        plan = "select key, value from items where key like '%/chunks'"
+        planned = database.execute(plan).fetchall()
         assert book.translate("--concurrency", 8).code == 0 and book.wrong() == []
-        assert database.execute("select count(*) from chunks").fetchone() == planned  # it did not start over
+        assert database.execute(plan).fetchall() == planned != []  # it did not start over
     assert repeats(server.calls) == 0
     assert sorted(drafted(call for call in server.calls if call.sent)) == sorted(book.paragraphs)
     assert not checkpoints.exists()

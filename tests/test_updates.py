@@ -257,7 +257,7 @@ def test_an_edit_during_the_run_is_not_overwritten(cli, server):
     cli("translate", BOOK, "--to", "de")
     write(BOOK, SOURCE[:4])
     server.on_request = lambda call: edit(OUTPUT, 0, FIX)
-    assert "changed while the job ran" in cli("translate", BOOK, "--to", "de").err
+    assert "changed while the run went on" in cli("translate", BOOK, "--to", "de").err
     server.calls.clear()
     assert cli("translate", BOOK, "--to", "de").code == 0
     assert (read(OUTPUT)[0], len(read(OUTPUT)), server.calls) == (FIX, 4, [])

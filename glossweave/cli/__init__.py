@@ -9,7 +9,7 @@ import typer
 
 from glossweave.cli import exchange, inspect, translate
 from glossweave.cli.console import say
-from glossweave.errors import GlossweaveError
+from glossweave.errors import GlossweaveError, InputError
 
 app = typer.Typer(
     name="glossweave",
@@ -56,3 +56,6 @@ def main(arguments: list[str] | None = None) -> None:
         for line in str(error).splitlines():
             say(f"error: {line}")
         sys.exit(error.exit_code)
+    except OSError as error:  # such as a name that is too long, or a folder that cannot be searched
+        say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        sys.exit(InputError.exit_code)

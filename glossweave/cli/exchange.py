@@ -33,8 +33,9 @@ def terms(
     """Write an editable glossary: the term record of translated files, or else the result of a pre-pass."""
     project = options.project_from(locals())
     from glossweave.cli.terminal import Terminal
-    from glossweave.project.files import require_exportable, write_export
+    from glossweave.files import require_exportable, write_export
     from glossweave.project.terms import find_terms
+    from glossweave.setup import Setup
     from glossweave.terms.glossary import glossary_bytes
     from glossweave.text.languages import language, optional_language
 
@@ -49,7 +50,7 @@ def terms(
     glossary_bytes([], suffix, source, target)  # a bad name is refused before anything is spent
     require_exportable(file, force=force)
     with Terminal() as terminal:
-        found = find_terms(project, terminal)
+        found = find_terms(Setup.of(project), terminal)
     write_export(file, glossary_bytes(found, suffix, source, target), force=force)
     say(f"wrote {file} ({count(len(found), 'term')}); edit it, and translate with --glossary {file}")
 
@@ -65,7 +66,7 @@ def export(
 ) -> None:
     """Write the stored translations as a TMX translation memory."""
     project = options.project_from(locals())
-    from glossweave.project.files import write_export
+    from glossweave.files import write_export
     from glossweave.project.stored import export_tmx
 
     data, pairs = export_tmx(project)
@@ -74,8 +75,13 @@ def export(
 
 
 def clean(work_dir: options.WorkDir = None) -> None:
-    """Remove stored work. Translations and the lock file stay, so nothing finished is paid for again."""
-    project = options.project_from(locals())
-    from glossweave.project import stored
+    """Remove stored work: the project's, and without --work-dir also the texts that Python callers left.
 
-    say(f"removed {stored.clean(project.folder) / 1e6:.1f} MB of stored work from {project.folder}")
+    Translations and the lock file stay, so nothing finished is paid for again.
+    """
+    project = options.project_from(locals())
+    from glossweave.store import folder
+
+    for place in (project.folder, *([] if work_dir else [folder.cache_folder()])):
+        if (freed := folder.clean(place)) or place == project.folder:
+            say(f"removed {freed / 1e6:.1f} MB of stored work from {place}")

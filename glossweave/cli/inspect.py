@@ -54,11 +54,11 @@ def report(
 ) -> None:
     """Write one HTML page to review the stored translations side by side."""
     project = options.project_from(locals())
-    from glossweave.project.files import write_export
-    from glossweave.project.stored import stored_jobs
+    from glossweave.files import write_export
+    from glossweave.project.stored import stored_runs
     from glossweave.review import is_review_page, review_page
 
-    write_export(page, review_page(stored_jobs(project)).encode(), force=force, is_ours=is_review_page)
+    write_export(page, review_page(stored_runs(project)).encode(), force=force, is_ours=is_review_page)
     say(f"wrote {page}")
 
 

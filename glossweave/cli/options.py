@@ -36,7 +36,10 @@ Exclude = Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these f
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The sources' encoding. Unset: detected.")]
 Model = Annotated[str | None, Option(metavar="NAME", help="A chat model, `local` or `pseudo`.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible endpoint.")]
-Glossary = Annotated[str | None, Option(metavar="FILE", help="Terms to hold to: CSV, TSV or JSON.")]
+Glossary = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="Terms to hold to: CSV, TSV or JSON. Of several, the later wins."),
+]
 Style = Annotated[
     str | None, Option(metavar="TEXT", help="Instructions to the translator, reviewer and editor.")
 ]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from glossweave.cli.console import count, dollars, say
-from glossweave.job.outcome import NOT_TRIED
 from glossweave.project.outcome import FileOutcome, LanguageOutcome, Outcome
+from glossweave.run.problems import NOT_TRIED
 from glossweave.state.results import Spending
 
 _MOST_LISTED, _MOST_GAPS = 10, 100
@@ -74,13 +74,15 @@ def _files(files: Sequence[FileOutcome]) -> Iterator[str]:
 
 
 def _segments(files: Sequence[FileOutcome]) -> str:
-    total, reused, by_hand, gaps = (
-        sum(getattr(file, name) for file in files) for name in ("segments", "reused", "by_hand", "gaps")
+    total, reused, by_hand, stale, gaps = (
+        sum(getattr(file, name) for file in files)
+        for name in ("segments", "reused", "by_hand", "stale", "gaps")
     )
     parts = [
         count(total, "segment"),
         f"{reused:,} kept from before" if reused else "",
         f"{by_hand:,} by hand" if by_hand else "",
+        f"{stale:,} stale" if stale else "",
         count(gaps, "gap") if gaps else "",
     ]
     return ", ".join(filter(None, parts))

@@ -24,6 +24,7 @@ _SECONDS_BETWEEN_LINES = 10  # in a log, where a bar cannot be redrawn
 
 class Terminal(Watcher):
     def __init__(self) -> None:
+        super().__init__()
         self._bars: Bars | None = None
         self._tasks: dict[str, TaskID] = {}
         self._last_line = monotonic()
@@ -40,6 +41,7 @@ class Terminal(Watcher):
         self._hide_bars()
 
     def note(self, message: str) -> None:
+        super().note(message)
         say(message)
 
     def progress(self, event: Progress) -> None:

@@ -33,7 +33,7 @@ def translate(
         int | None, Option(metavar="N", help="The most requests at once. Unset: 8.")
     ] = None,
     glossary: options.Glossary = None,
-    tmx: Annotated[str | None, Option(metavar="FILE", help="A translation memory to draw on.")] = None,
+    tmx: Annotated[list[str] | None, Option(metavar="FILE", help="A translation memory to draw on.")] = None,
     style: options.Style = None,
     approve_terms: Annotated[
         bool, Option("--approve-terms", help="Pause to let you edit the terms.")
@@ -51,7 +51,7 @@ def translate(
     work_dir: options.WorkDir = None,
     lock_file: options.LockFile = None,
     keep_checkpoints: Annotated[
-        bool, Option("--keep-checkpoints", help="Keep them when a job ends.")
+        bool, Option("--keep-checkpoints", help="Keep them when a run ends.")
     ] = False,
     settings: options.Set = None,
     as_json: options.Json = False,
@@ -60,13 +60,16 @@ def translate(
     project = options.project_from(locals())
     from glossweave.cli.summary import summarise
     from glossweave.cli.terminal import Terminal
+    from glossweave.history.orders import Orders
     from glossweave.project.commands import translate_project
-    from glossweave.project.survey import Orders
+    from glossweave.setup import Setup
 
     if as_json and not dry_run and (project.output or "".join(project.paths)) == "-":
         raise InputError("--json and the translation cannot both go to standard output: give -o FILE")
     with Terminal() as terminal:
-        outcome = translate_project(project, Orders(force, retranslate, adopt), terminal, dry_run=dry_run)
+        outcome = translate_project(
+            Setup.of(project), Orders(force, retranslate, adopt), terminal, dry_run=dry_run
+        )
     summarise(outcome, dry_run=dry_run, afresh=retranslate, max_cost=project.max_cost)
     if as_json:
         print(outcome.model_dump_json(indent=2, ensure_ascii=True))

@@ -1,7 +1,7 @@
 """The one interface of every format: bytes -> segments -> bytes."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Protocol
 
@@ -32,6 +32,11 @@ class ParseOptions:
     columns: Collection[str] = ()  # of a table: the headers or letters of those to translate, if not all
     # When reading a translation back: the `layout` of each segment that it was written from.
     layout: Sequence[str] | None = None
+
+
+def reading_back(options: ParseOptions, layout: Sequence[str] | None) -> ParseOptions:
+    """The options for parsing an output. We write Unicode, whatever the source's encoding was said to be."""
+    return replace(options, encoding=None, layout=layout)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,12 @@ import os
 import threading
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from langchain_core.runnables import RunnableLambda
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _starting = threading.Lock()
@@ -23,6 +25,11 @@ def _loop() -> asyncio.AbstractEventLoop:
         return _loops[os.getpid()]
 
 
+def serves_a_blocking_caller() -> bool:
+    """Whether the running coroutine was reached through this bridge."""
+    return asyncio.get_running_loop() is _loops.get(os.getpid())
+
+
 def wait_for(work: Coroutine[Any, Any, T]) -> T:
     future = asyncio.run_coroutine_threadsafe(work, _loop())
     try:
@@ -32,11 +39,22 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
         raise
 
 
+def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """The synchronous twin of a coroutine function, named without its leading `a`."""
+
+    @wraps(function)
+    def twin(*args: P.args, **kwargs: P.kwargs) -> T:
+        return wait_for(function(*args, **kwargs))
+
+    twin.__name__ = twin.__qualname__ = function.__name__.removeprefix("a")
+    return twin
+
+
 @contextmanager
-def entered(manager: AbstractAsyncContextManager[None]) -> Iterator[None]:
-    wait_for(manager.__aenter__())
+def entered(manager: AbstractAsyncContextManager[T]) -> Iterator[T]:
+    value = wait_for(manager.__aenter__())
     try:
-        yield
+        yield value
     except BaseException as error:
         wait_for(manager.__aexit__(type(error), error, error.__traceback__))
         raise
@@ -44,7 +62,7 @@ def entered(manager: AbstractAsyncContextManager[None]) -> Iterator[None]:
 
 
 def both_ways(name: str, node: Callable[[Any], Coroutine[Any, Any, T]]) -> RunnableLambda[Any, T]:
-    def blocking(state: Any) -> T:
+    def wait(state: Any) -> T:
         return wait_for(node(state))
 
-    return RunnableLambda(blocking, afunc=node, name=name)
+    return RunnableLambda(wait, afunc=node, name=name)

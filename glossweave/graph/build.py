@@ -1,6 +1,5 @@
 """The whole graph: parse, pre-pass, chunk, lanes side by side, reconcile, assemble."""
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Literal
@@ -8,112 +7,94 @@ from typing import Any, Literal
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
-from langgraph.runtime import get_runtime
-from langgraph.types import Send
+from langgraph.types import Send, StateSnapshot
 
-from glossweave.errors import GlossweaveError
 from glossweave.graph.bridge import both_ways, entered
+from glossweave.graph.edits import edited_fields, seal
 from glossweave.graph.forks import forked_lane, way_in
 from glossweave.graph.lane import build_lane
-from glossweave.job.session import Job
-from glossweave.job.texts import start_text_job
-from glossweave.job.workspace import Workspace
+from glossweave.graph.options import RunOptions
+from glossweave.graph.session import Session, Sessions
 from glossweave.nodes.approve_terms import approve_terms
 from glossweave.nodes.assemble import assemble
 from glossweave.nodes.chunk import chunk
 from glossweave.nodes.parse import parse
 from glossweave.nodes.prepass import prepass
 from glossweave.nodes.reconcile import reconcile
-from glossweave.state.graph import Input, JobId, Json, Lane, Output, RunOptions, State
-
-_ENDS: tuple[Literal["first_chunk", "last_chunk"], ...] = ("first_chunk", "last_chunk")
+from glossweave.run.run import Run
+from glossweave.state.graph import Address, Input, Json, Lane, Output, State
 
 
 def after_prepass(state: State) -> Literal["approve_terms", "chunk"]:
     return "approve_terms" if state["awaits_approval"] else "chunk"
 
 
-def to_lanes(state: State) -> list[Send] | Literal["reconcile"]:
+def after_approval(state: State) -> Literal["chunk", "__end__"]:
+    return "__end__" if state["awaits_approval"] else "chunk"
+
+
+def to_lanes(state: State) -> list[Send] | Literal["chunk", "reconcile"]:
+    if edited_fields(state):  # lanes do not see this state, so `chunk` takes the edit in
+        return "chunk"
+    address = {name: value for name, value in state.items() if name in Address.__annotations__}
     lanes = [
-        Lane(job=state["job"], chunk=first, first_chunk=first, last_chunk=last)
-        for first, last in state["lanes"]
+        address | {"chunk": first, "first_chunk": first, "last_chunk": last} for first, last in state["lanes"]
     ]
     return [Send("lane", lane) for lane in lanes] or "reconcile"
 
 
-def build(
-    workspace: Workspace, input_schema: type[Input] | type[JobId]
-) -> StateGraph[State, RunOptions, Any, Output]:
-    """Hosts give it a text. Our own runner stores the job first, and gives it the id."""
-    graph = StateGraph(State, RunOptions, input_schema=input_schema, output_schema=Output)
+def build(sessions: Sessions) -> StateGraph[State, RunOptions, Input, Output]:
+    graph = StateGraph(State, RunOptions, input_schema=Input, output_schema=Output)
     for node in (parse, prepass, approve_terms, chunk):
-        graph.add_node(
-            node.__name__, _with_job(workspace, node, starts=node is parse and input_schema is Input)
-        )
-    graph.add_node("lane", _lane(workspace), input_schema=Lane)
+        graph.add_node(node.__name__, _step(sessions, node))
+    graph.add_node("lane", _lane(sessions), input_schema=Lane)
     for node in (reconcile, assemble):
-        graph.add_node(node.__name__, _with_job(workspace, node))
+        graph.add_node(node.__name__, _step(sessions, node))
     graph.add_edge(START, "parse")
     graph.add_edge("parse", "prepass")
     graph.add_conditional_edges("prepass", after_prepass)
-    graph.add_edge("approve_terms", "chunk")
-    graph.add_conditional_edges("chunk", to_lanes, ["lane", "reconcile"])
+    graph.add_conditional_edges("approve_terms", after_approval)
+    graph.add_conditional_edges("chunk", to_lanes, ["lane", "reconcile", "chunk"])
     graph.add_edge("lane", "reconcile")
     graph.add_edge("reconcile", "assemble")
     graph.add_edge("assemble", END)
     return graph
 
 
-def _with_job(
-    workspace: Workspace, node: Callable[[Job, State], Awaitable[Json]], *, starts: bool = False
-) -> Runnable[Any, Json]:
-    async def run(state: State) -> Json:
-        if starts:
-            context = get_runtime().context  # a host's own, if we are its subgraph
-            options = context if isinstance(context, RunOptions) else RunOptions()
-            id = await asyncio.to_thread(start_text_job, workspace, state, options)
-        else:
-            id = state["job"]
-        async with workspace.using(id) as job, job.turns.on():
-            job.emit = get_stream_writer()
-            update = await node(job, state)
-            job.report(node.__name__)
-        if node is assemble:
-            await workspace.release(id)
-        return update
+def _step(sessions: Sessions, node: Callable[[Run, State], Awaitable[Json]]) -> Runnable[Any, Json]:
+    async def step(state: State) -> Json:
+        async with sessions.at_node(node.__name__, state) as session:
+            run, session.emit = session.run, get_stream_writer()
+            update = await node(run, state) | await run.do(session.view)
+            await session.report(node.__name__, range(len(run.rows)) if node in (chunk, reconcile) else ())
+            return update | {"seal": await run.do(seal, {**state, **update})}
 
-    return both_ways(node.__name__, run)
+    return both_ways(node.__name__, step)
 
 
-def _lane(workspace: Workspace) -> Runnable[Any, Json]:
+def _lane(sessions: Sessions) -> Runnable[Any, Json]:
     """Written both ways, since a host's checkpointer may have only one of them."""
-    lane = build_lane(workspace)
+    lane = build_lane()
+
+    @asynccontextmanager
+    async def at_work(state: Lane, forked: StateSnapshot | None) -> AsyncIterator[Session]:
+        values: Any = forked.values if forked else None
+        async with sessions.at_lane(state, values) as session, session.lane_at_work():
+            session.emit = get_stream_writer()  # the top graph's, so that progress needs no `subgraphs=True`
+            yield session
 
     def run(state: Lane, config: RunnableConfig) -> Json:
         fork = forked_lane(config)
-        with entered(_among_lanes(workspace, state)):
-            lane.invoke(*way_in(state, fork, lane.get_state(fork) if fork else None))
-        return {}
+        forked = lane.get_state(fork) if fork else None
+        with entered(at_work(state, forked)) as session:
+            lane.invoke(*way_in(state, fork, forked), context=session)
+        return {"run": session.run.record.id}
 
     async def arun(state: Lane, config: RunnableConfig) -> Json:
         fork = forked_lane(config)
-        async with _among_lanes(workspace, state):
-            await lane.ainvoke(*way_in(state, fork, await lane.aget_state(fork) if fork else None))
-        return {}
+        forked = await lane.aget_state(fork) if fork else None
+        async with at_work(state, forked) as session:
+            await lane.ainvoke(*way_in(state, fork, forked), context=session)
+        return {"run": session.run.record.id}
 
     return RunnableLambda(run, afunc=arun, name="lane")
-
-
-@asynccontextmanager
-async def _among_lanes(workspace: Workspace, state: Lane) -> AsyncIterator[None]:
-    async with workspace.using(state["job"]) as job:
-        first, last = [await job.do(job.store.chunk, job.id, state[end]) for end in _ENDS]
-        try:
-            async with job.turns.on(range(first[0], last[-1] + 1)):
-                job.emit = get_stream_writer()  # the top graph's, so that progress needs no `subgraphs=True`
-                yield
-        except GlossweaveError as error:
-            # Raising at once would cancel the other lanes, and with them calls that are already paid for.
-            job.gateway.traffic.stop(error)
-            await job.turns.all_ended()
-            raise

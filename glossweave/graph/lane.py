@@ -1,15 +1,16 @@
-"""A lane translates its stretch of the job chunk by chunk."""
+"""A lane translates its stretch of the run chunk by chunk."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from langchain_core.runnables import Runnable
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import get_runtime
 
 from glossweave.graph.bridge import both_ways
-from glossweave.job.session import Job
-from glossweave.job.workspace import Workspace
+from glossweave.graph.edits import require_unedited
+from glossweave.graph.session import Session
 from glossweave.models.traffic import urgency
 from glossweave.nodes.check import check
 from glossweave.nodes.extract_entities import extract_entities
@@ -18,6 +19,7 @@ from glossweave.nodes.merge_summary import merge_summary
 from glossweave.nodes.recall import recall
 from glossweave.nodes.reflect import reflect
 from glossweave.nodes.translate import translate
+from glossweave.run.run import Run
 from glossweave.state.graph import Json, Lane
 
 _NODES = (recall, translate, check, reflect, improve, extract_entities, merge_summary)
@@ -37,20 +39,23 @@ def after_chunk(state: Lane) -> Literal["recall", "__end__"]:
     return "recall" if state["chunk"] <= state["last_chunk"] else "__end__"
 
 
-def build_lane(workspace: Workspace) -> CompiledStateGraph[Lane, None, Lane, Lane]:
-    def with_job(node: Callable[[Job, Lane], Awaitable[Json]]) -> Runnable[Any, Json]:
-        async def run(state: Lane) -> Json:
-            async with workspace.using(state["job"]) as job:
-                urgency.set(state["last_chunk"] - state["chunk"] - _NODES.index(node) / len(_NODES))
-                update = await node(job, state)
-                job.report(node.__name__)
-            return update
+def _step(node: Callable[[Run, Lane], Awaitable[Json]]) -> Runnable[Any, Json]:
+    async def step(state: Lane) -> Json:
+        session = cast(Session, get_runtime().context)
+        require_unedited(session.run, state)
+        urgency.set(state["last_chunk"] - state["chunk"] - _NODES.index(node) / len(_NODES))
+        update = await node(session.run, state)
+        await session.report(node.__name__, list(map(int, state["source"])) if node is merge_summary else ())
+        return update | {"run": session.run.record.id}
 
-        return both_ways(node.__name__, run)
+    return both_ways(node.__name__, step)
 
+
+def build_lane() -> CompiledStateGraph[Lane, Any, Lane, Lane]:
+    """A lane's context is its `Session`."""
     lane = StateGraph(Lane)
     for node in _NODES:
-        lane.add_node(node.__name__, with_job(node))
+        lane.add_node(node.__name__, _step(node))
     lane.add_edge(START, "recall")
     lane.add_edge("recall", "translate")
     lane.add_edge("translate", "check")

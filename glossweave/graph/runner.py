@@ -1,80 +1,107 @@
-"""Runs a stored job under our own SQLite checkpointer, from wherever it stopped."""
+"""Runs one planned run to its end, from wherever it stopped, under our own SQLite checkpointer."""
 
 import asyncio
 import contextvars
 import sqlite3
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any
 
 import aiosqlite
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import RunnableConfig, ensure_config
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Command
 
 from glossweave.errors import Stopped
 from glossweave.graph.build import build
-from glossweave.job.workspace import Workspace
-from glossweave.state.graph import JobId, Json, Progress
+from glossweave.graph.session import Session
+from glossweave.run.run import Run
+from glossweave.state.graph import Json, Lane, Progress, State
 from glossweave.state.results import Result
-from glossweave.store.folder import checkpoint_file, guard, remove_checkpoints
+from glossweave.store.database import FolderStore
+from glossweave.store.folder import checkpoint_file, remove_checkpoints
 
-# Gets the interrupt's question and whether it was asked before. Returns the answer, or raises `Stopped`.
-Approver = Callable[[Json, bool], Awaitable[object]]
+# Gets the interrupt's question, and returns the answer or raises `Stopped`.
+Approver = Callable[[Json], Awaitable[object]]
 
 
-async def run_job(
-    workspace: Workspace,
-    id: str,
+async def _nobody(question: Json) -> object:
+    raise Stopped("the terms await approval, which needs the command line, Studio or a host graph")
+
+
+async def run_to_end(
+    run: Run,
     on_progress: Callable[[Progress], None] | None = None,
-    approver: Approver | None = None,
+    approver: Approver = _nobody,
+    config: RunnableConfig | None = None,
 ) -> Result:
-    # Called from a host's node or tool, it would otherwise take on the host's thread and checkpointer.
-    work = _guarded(workspace, id, on_progress or (lambda event: None), approver)
-    return await asyncio.create_task(work, context=contextvars.Context())
+    """Called from a host's node or tool, it reports to the host's callbacks but keeps off its thread."""
+    hosts, context = ensure_config(config), contextvars.copy_context()
+    context.run(var_child_runnable_config.set, None)
+    ours = RunnableConfig(callbacks=hosts["callbacks"], tags=hosts["tags"], configurable={"thread_id": "run"})
+    if config:
+        ours["metadata"] = {
+            name: v for name, v in config.get("metadata", {}).items() if "langgraph" not in name
+        }
+    return await asyncio.create_task(
+        _run(run, ours, on_progress or (lambda event: None), approver), context=context
+    )
 
 
-async def _guarded(
-    workspace: Workspace, id: str, on_progress: Callable[[Progress], None], approver: Approver | None
-) -> Result:
-    folder = workspace.store.folder
-    async with guard(folder, id):
-        try:
-            async with aiosqlite.connect(checkpoint_file(folder, id)) as connection:
-                await connection.execute("pragma synchronous=normal")
-                result = await _run(workspace, id, AsyncSqliteSaver(connection), on_progress, approver)
-        except sqlite3.Error as error:
-            raise Stopped(f"cannot write to the work folder {folder}: {error}") from None
-        finally:
-            await workspace.release(id)
-        if not workspace.settings.keep_checkpoints:
-            await asyncio.to_thread(remove_checkpoints, folder, [id])
-    return result
+class _OneRun:
+    def __init__(self, run: Run) -> None:
+        self._session = Session(run, {})
+
+    def at_node(self, name: str, state: State) -> AbstractAsyncContextManager[Session]:
+        return nullcontext(self._session)
+
+    def at_lane(self, state: Lane, forked: Lane | None) -> AbstractAsyncContextManager[Session]:
+        return nullcontext(self._session)
 
 
 async def _run(
-    workspace: Workspace,
-    id: str,
-    saver: AsyncSqliteSaver,
-    on_progress: Callable[[Progress], None],
-    approver: Approver | None,
+    run: Run, config: RunnableConfig, on_progress: Callable[[Progress], None], approver: Approver
 ) -> Result:
-    graph = build(workspace, JobId).compile(checkpointer=saver)
-    config: RunnableConfig = {"configurable": {"thread_id": id}}
-    snapshot = await graph.aget_state(config)
-    async with workspace.using(id) as job:
+    async with _checkpointer(run) as saver:
+        graph = build(_OneRun(run)).compile(checkpointer=saver, name="glossweave")
+        given: Any = {"target_language": run.target.tag}
         # A pre-pass that failed along with everything else gets another chance.
-        under_way = snapshot.next and (snapshot.interrupts or job.record.prepared or job.usage.calls)
-    given: Any = None if under_way else JobId(job=id)
-    asked_before = bool(snapshot.interrupts)
-    while True:
-        if snapshot.interrupts:
-            if approver is None:
-                raise Stopped(
-                    "the terms await approval, which needs the command line, Studio or a host graph"
-                )
-            given = Command(resume=await approver(snapshot.interrupts[0].value, asked_before))
-        async for event in graph.astream(given, config, stream_mode="custom", durability="sync"):
-            on_progress(event)  # type: ignore[arg-type]
-        snapshot, asked_before = await graph.aget_state(config), False
-        if not snapshot.interrupts:
-            return Result.model_validate(snapshot.values)
+        if (
+            saver
+            and (run.record.prepared or run.journal.usage.calls)
+            and (await graph.aget_state(config)).next
+        ):
+            given = None
+        while True:
+            state: Any = {}
+            steps = graph.astream(
+                given, config, stream_mode=["custom", "values"], durability="sync" if saver else None
+            )
+            async for mode, event in steps:
+                if mode == "custom":
+                    on_progress(event)  # type: ignore[arg-type]
+                else:
+                    state = event
+            if "__interrupt__" not in state:
+                return Result.model_validate(state)
+            given = Command(resume=await approver(state["__interrupt__"][0].value))
+
+
+@asynccontextmanager
+async def _checkpointer(run: Run) -> AsyncIterator[BaseCheckpointSaver[Any] | None]:
+    """Without a work folder, a run resumes from its stored rows and replies alone."""
+    store, id = run.saved.store, run.record.id
+    if not isinstance(store, FolderStore):
+        yield InMemorySaver() if run.settings.approve_terms else None
+        return
+    try:
+        async with aiosqlite.connect(checkpoint_file(store.folder, id)) as connection:
+            await connection.execute("pragma synchronous=normal")
+            yield AsyncSqliteSaver(connection)
+    except sqlite3.Error as error:
+        raise store.failure(error) from None
+    if not run.settings.keep_checkpoints:
+        await asyncio.to_thread(remove_checkpoints, store.folder, [id])

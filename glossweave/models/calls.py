@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal
 
 from glossweave.text.tokens import count_tokens
 
 Step = Literal[
     "prepass", "retrieve", "embed", "translate", "reflect", "improve", "entities", "summary", "reconcile"
 ]
-BUILT_IN = ("local", "pseudo")
 
 
 @dataclass(frozen=True)
@@ -35,19 +34,3 @@ class Reply:
     cached_tokens: int = 0
     output_tokens: int = 0
     reasoning_tokens: int = 0
-
-
-class Engine(Protocol):
-    name: str
-
-    def identity(self, request: Request) -> object:
-        """The endpoint, model and parameters that decide the reply."""
-
-    def allowance(self, request: Request) -> int:
-        """Output tokens to allow for reasoning."""
-
-    async def send(self, request: Request, cap: int) -> Reply:
-        """One try. A provider's error is raised as it comes."""
-
-    def drop_parameter(self, complaint: str, sent_at: float) -> bool:
-        """Stop sending the parameter that a provider's error names. False if trying again cannot help."""

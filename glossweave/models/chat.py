@@ -1,79 +1,22 @@
-"""Chat engines: an OpenAI-compatible endpoint, or any LangChain chat model."""
+"""A chat model at an OpenAI-compatible endpoint, and the messages that any chat model gets and gives."""
 
 import json
 import re
-from inspect import isroutine
 from time import monotonic
 from typing import Any
 
-from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.runnables import RunnableConfig
 from langgraph.constants import TAG_NOSTREAM
 from pydantic import HttpUrl, SecretStr, ValidationError
 
 from glossweave.errors import InputError, Stopped
-from glossweave.models.calls import BUILT_IN, Reply, Request
+from glossweave.models.calls import Reply, Request
+from glossweave.models.engines import ChatEngine
 from glossweave.settings import Settings
 
 _CAP_FIELDS = ("max_completion_tokens", "max_tokens")
 _REASONING_ROOM = 4000
-
-
-def adopt_models(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, BaseChatModel]]:
-    """The settings with a name wherever they held a LangChain model, and those models by name."""
-    own: dict[str, BaseChatModel] = {}
-
-    def named(value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return [named(item) for item in value]
-        if not isinstance(value, BaseChatModel):
-            return value
-        name = str(
-            getattr(value, "model_name", None) or getattr(value, "model", None) or type(value).__name__
-        )
-        while name in BUILT_IN or own.setdefault(name, value) is not value:
-            name += " "  # the same model with other parameters; prices ignore the space
-        return name
-
-    return {setting: named(value) for setting, value in given.items()}, own
-
-
-def identity_of(model: BaseChatModel) -> str:
-    """Many classes declare no parameters, or not their address, so what they were given counts too.
-
-    Counters, switches and logs do not, since they change while the model stays the same.
-    """
-    fields = {name: getattr(model, name, None) for name in model.model_fields_set}
-    given = {name: value for name, value in fields.items() if isinstance(value, str | float)}
-    given |= {name: value.__qualname__ for name, value in fields.items() if isroutine(value)}
-    parameters = json.dumps(
-        given | dict(model._identifying_params), sort_keys=True, default=lambda value: type(value).__name__
-    )
-    return f"{type(model).__module__}.{type(model).__qualname__} {parameters}"
-
-
-class LangChainEngine:
-    """The caller's own model, with the parameters that the caller gave it."""
-
-    def __init__(self, name: str, model: BaseChatModel, settings: Settings) -> None:
-        self.name, self._model, self._settings = name, model, settings
-
-    def identity(self, request: Request) -> object:
-        return identity_of(self._model)
-
-    def allowance(self, request: Request) -> int:
-        return 0
-
-    async def send(self, request: Request, cap: int) -> Reply:
-        settings = self._settings
-        chosen = {"temperature": _temperature(settings, request)} if request.step != "prepass" else {}
-        parameters = chosen | {"max_tokens": cap if settings.max_cost is not None else None}
-        return await _invoke(
-            self._model, request, {name: v for name, v in parameters.items() if v is not None}
-        )
-
-    def drop_parameter(self, complaint: str, sent_at: float) -> bool:
-        return False
 
 
 class Endpoint:
@@ -123,9 +66,10 @@ def _header(name: str, secret: SecretStr | None) -> str:
     return value
 
 
-class EndpointEngine:
-    def __init__(self, name: str, endpoint: Endpoint, settings: Settings) -> None:
-        self.name, self._endpoint, self._settings = name, endpoint, settings
+class EndpointEngine(ChatEngine):
+    def __init__(self, name: str, settings: Settings, endpoint: Endpoint) -> None:
+        super().__init__(name, settings)
+        self._endpoint = endpoint
         self._chat = endpoint.chat.model_copy(update={"model_name": name})
         self._openai = endpoint.host == "api.openai.com"
         modern = self._openai or endpoint.host.endswith(".azure.com")
@@ -147,14 +91,14 @@ class EndpointEngine:
         return max([_REASONING_ROOM * reasons, *own_caps])
 
     def _parameters(self, request: Request) -> dict[str, Any]:
-        parameters: dict[str, Any] = {"temperature": _temperature(self._settings, request)}
+        parameters: dict[str, Any] = {"temperature": temperature_for(self.settings, request)}
         if self.name.startswith("gpt-6"):
             # Reasoning barely helps drafting, and these take a temperature only without it.
             reviewing = request.step == "reflect" and parameters["temperature"] is None
             parameters["reasoning_effort"] = "low" if reviewing else "none"
             if self._openai:  # the implicit cache breakpoint is charged for, and our prompts never hit it
                 parameters["prompt_cache_options"] = {"mode": "explicit"}
-        return parameters | self._settings.extra_body
+        return parameters | self.settings.extra_body
 
     async def send(self, request: Request, cap: int) -> Reply:
         if request.step == "embed":
@@ -163,7 +107,7 @@ class EndpointEngine:
         body = {
             name: value for name, value in body.items() if value is not None and name not in self._dropped
         }
-        return await _invoke(self._chat, request, {"extra_body": body})
+        return reply_of(await self._chat.ainvoke(*arguments_for(request), extra_body=body))
 
     async def _embed(self, texts: list[str]) -> Reply:
         answer = await self._chat.root_async_client.embeddings.create(model=self.name, input=texts)
@@ -178,11 +122,11 @@ class EndpointEngine:
             (name for name in ours if name not in self._dropped and re.search(rf"\b{name}\b", complaint)),
             None,
         )
-        if named is None or named in self._settings.extra_body:
+        if named is None or named in self.settings.extra_body:
             return False
         if named == self._cap_field:
             other = next(name for name in _CAP_FIELDS if name != named)
-            if other in self._dropped and self._settings.max_cost is not None:
+            if other in self._dropped and self.settings.max_cost is not None:
                 return False  # with no output cap, no cost cap can be kept
             self._cap_field = other
         self._dropped.add(named)
@@ -190,25 +134,27 @@ class EndpointEngine:
         return True
 
 
-def _temperature(settings: Settings, request: Request) -> float | None:
+def temperature_for(settings: Settings, request: Request) -> float | None:
     by_step = {"prepass": settings.prepass_temperature, "reflect": settings.reviewer_temperature}
     return by_step.get(request.step, settings.temperature)
 
 
-async def _invoke(model: BaseChatModel, request: Request, parameters: dict[str, Any]) -> Reply:
+def arguments_for(request: Request) -> tuple[list[BaseMessage], RunnableConfig]:
+    """The messages and the config of a call. Raw replies have no place in the message stream of a host."""
     messages = [SystemMessage(request.instructions), HumanMessage(request.message)]
-    # Raw replies have no place in the message stream of a host graph.
-    message = await model.ainvoke(messages, {"run_name": request.step, "tags": [TAG_NOSTREAM]}, **parameters)
-    return _reply_of(message)
+    return messages, {"run_name": request.step, "tags": [TAG_NOSTREAM]}
 
 
-def _reply_of(message: AIMessage) -> Reply:
+def reply_of(message: BaseMessage | str) -> Reply:
+    message = (
+        AIMessage(message) if isinstance(message, str) else message
+    )  # from a chain that ends in a parser
     metadata = message.response_metadata
     reason = str(
         metadata.get("finish_reason") or metadata.get("stop_reason") or metadata.get("done_reason")
     ).lower()
     refusal = message.additional_kwargs.get("refusal")
-    usage: dict[str, Any] = dict(message.usage_metadata or {})
+    usage: dict[str, Any] = dict(getattr(message, "usage_metadata", None) or {})
     failure: Any = ""
     detail = ""
     if reason in ("length", "max_tokens", "error"):

@@ -1,14 +1,15 @@
-"""When a request may go out: one limit for all lanes, which tightens while the provider throttles."""
+"""When a request may go out: one limit for all the runs of a graph, tighter while the provider throttles."""
 
 import asyncio
-from bisect import insort
+import threading
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from time import monotonic
 
-from glossweave.errors import GlossweaveError, Stopped
+from glossweave.models.account import Account
 from glossweave.settings import Settings
 
 _MINUTE = 60.0
@@ -18,71 +19,78 @@ _CALLS_PER_SLOT_BEFORE_WIDENING = 2
 urgency: ContextVar[float] = ContextVar("urgency", default=float("inf"))
 
 
+@dataclass(eq=False)
+class _Waiter:
+    account: Account
+    urgency: float = field(default_factory=urgency.get)
+    loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
+    alarm: asyncio.Event = field(default_factory=asyncio.Event)
+
+
 class Traffic:
+    """Any thread and event loop may use it. Accounts take turns, so a book does not hold up a sentence."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.spent_before = 0.0  # by the runs that this one resumes
-        self.spent = 0.0
         self.successes = 0
-        self.stopped: GlossweaveError | None = None
+        self._lock = threading.Lock()
         self._limit = settings.concurrency
-        self._busy = 0
-        self._reserved = 0.0
+        self._busy = self._served = self._clean_calls = 0
         self._paused_until = 0.0
-        self._clean_calls = 0
         self._last_minute: deque[tuple[float, int]] = deque()
-        self._waiting: list[tuple[float, asyncio.Event]] = []
-        self._halted = asyncio.Event()
-
-    @property
-    def outlay(self) -> float:
-        """The most that this run will have cost, if it is killed now."""
-        return self.spent + self._reserved
+        self._waiting: list[_Waiter] = []
 
     @asynccontextmanager
-    async def slot(self, tokens: int = 0, worst_cost: float = 0) -> AsyncIterator[None]:
-        """Add the real cost to `spent` before leaving."""
-        turn = urgency.get(), asyncio.Event()
-        insort(self._waiting, turn, key=lambda waiter: -waiter[0])
+    async def slot(self, account: Account, tokens: int = 0) -> AsyncIterator[None]:
+        waiter = _Waiter(account)
+        with self._lock:
+            self._waiting.append(waiter)
         try:
-            while (wait := self._wait(tokens, worst_cost) if self._waiting[0] is turn else _MINUTE) > 0:
-                turn[1].clear()
-                await _until(turn[1], wait)
+            while (wait := self._take_slot(waiter, tokens)) > 0:
+                await account.sleep(wait, waiter.alarm)
         finally:
-            self._waiting.remove(turn)
-            self._wake_next()
-        self._busy += 1
-        self._reserved += worst_cost
-        self._last_minute.append((monotonic(), tokens))
+            with self._lock:
+                self._waiting.remove(waiter)
+                self._wake_next()
         try:
             yield
         finally:
-            self._busy -= 1
-            self._reserved = self._reserved - worst_cost if self._busy else 0.0
-            self._wake_next()
+            with self._lock:
+                self._busy -= 1
+                self._wake_next()
 
-    def _wake_next(self) -> None:
-        if self._waiting:
-            self._waiting[0][1].set()
+    def throttled(self, delay: float) -> None:
+        with self._lock:
+            if self._paused_until < monotonic():  # one burst of refusals narrows it once
+                self._limit = max(1, self._limit // 2)
+            self._paused_until = max(self._paused_until, monotonic() + delay)
+            self._clean_calls = 0
 
-    def _wait(self, tokens: int, worst_cost: float) -> float:
-        settings, now = self._settings, monotonic()
-        spent = self.spent_before + self.outlay
-        over_budget = settings.max_cost is not None and spent + worst_cost > settings.max_cost
-        if over_budget and not self._busy:
-            self.stop(
-                Stopped(
-                    f"the cost cap of ${settings.max_cost:g} is reached (${spent:.4f} spent, and the"
-                    f" next call could cost ${worst_cost:.4f}); a higher --max-cost resumes"
-                )
-            )
-        if self.stopped:
-            raise self.stopped
-        if over_budget or self._busy >= self._limit:
-            return _MINUTE
+    def succeeded(self) -> None:
+        with self._lock:
+            self.successes += 1
+            self._clean_calls += 1
+            if self._clean_calls >= self._limit * _CALLS_PER_SLOT_BEFORE_WIDENING:
+                self._limit, self._clean_calls = min(self._limit + 1, self._settings.concurrency), 0
+
+    def _take_slot(self, waiter: _Waiter, tokens: int) -> float:
+        """Take a slot and return 0, or return the seconds to wait at most before trying again."""
+        waiter.account.require_running()
+        with self._lock:
+            if self._busy >= self._limit or self._next() is not waiter:
+                return _MINUTE
+            if (wait := self._pause(tokens)) > 0:
+                return wait
+            self._busy += 1
+            waiter.account.last_served = self._served = self._served + 1
+            self._last_minute.append((monotonic(), tokens))
+            return 0
+
+    def _pause(self, tokens: int) -> float:
+        now = monotonic()
         while self._last_minute and self._last_minute[0][0] <= now - _MINUTE:
             self._last_minute.popleft()
-        requests, budget = settings.requests_per_minute, settings.tokens_per_minute
+        requests, budget = self._settings.requests_per_minute, self._settings.tokens_per_minute
         if self._last_minute and (
             (requests and len(self._last_minute) >= requests)
             or (budget and sum(sent for _, sent in self._last_minute) + tokens > budget)
@@ -90,30 +98,11 @@ class Traffic:
             return self._last_minute[0][0] + _MINUTE - now
         return self._paused_until - now
 
-    def throttled(self, delay: float) -> None:
-        if self._paused_until < monotonic():  # one burst of refusals narrows it once
-            self._limit = max(1, self._limit // 2)
-        self._paused_until = max(self._paused_until, monotonic() + delay)
-        self._clean_calls = 0
+    def _next(self) -> _Waiter:
+        return min(self._waiting, key=lambda waiter: (waiter.account.last_served, -waiter.urgency))
 
-    def succeeded(self) -> None:
-        self.successes += 1
-        self._clean_calls += 1
-        if self._clean_calls >= self._limit * _CALLS_PER_SLOT_BEFORE_WIDENING:
-            self._limit, self._clean_calls = min(self._limit + 1, self._settings.concurrency), 0
-
-    def stop(self, reason: GlossweaveError) -> GlossweaveError:
-        """Calls in flight finish; no other starts. The first reason stands."""
-        self.stopped = self.stopped or reason
-        self._wake_next()
-        self._halted.set()
-        return self.stopped
-
-    async def back_off(self, seconds: float) -> None:
-        await _until(self._halted, seconds)
-
-
-async def _until(event: asyncio.Event, seconds: float) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
+    def _wake_next(self) -> None:
+        if self._waiting and self._busy < self._limit:
+            waiter = self._next()
+            with suppress(RuntimeError):  # its loop has just closed
+                waiter.loop.call_soon_threadsafe(waiter.alarm.set)

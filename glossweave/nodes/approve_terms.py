@@ -1,36 +1,79 @@
-"""Waits for a person to edit the terms."""
+"""Waits for a person to accept the brief and the terms, edit them or reject them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from langgraph.types import interrupt
 
 from glossweave.errors import InputError
-from glossweave.job.session import Job
-from glossweave.job.texts import glossary_terms
+from glossweave.run.run import Run
 from glossweave.state.graph import Json, State
+from glossweave.state.results import Problem
+from glossweave.terms.glossary import glossary_terms
 from glossweave.terms.term import Term
 
+_CHOICES = (
+    'Resume with {"type": "accept"}, {"type": "edit", "terms": […], "brief": "…"} or {"type": "reject"}.'
+)
+_REJECTED = Problem(
+    severity="error", check="rejected", message="The terms were rejected, so nothing was translated."
+)
 
-async def approve_terms(job: Job, state: State) -> Json:
-    question = {
-        "message": "Resume with the edited list of terms, or with true to accept it as it is.",
-        "brief": job.record.brief,
-        "terms": [term.model_dump(exclude={"origin", "seen"}) for term in job.terms.terms],
-    }
-    terms = job.terms.terms
-    while (answer := interrupt(question)) is not True:
-        if isinstance(answer, dict) and isinstance(answer.get("terms"), list):
-            job.record.brief, answer = str(answer.get("brief", job.record.brief)), answer["terms"]
+
+class _Decision(NamedTuple):
+    accepted: bool
+    brief: str | None = None
+    terms: list[Term] | None = None
+
+
+async def approve_terms(run: Run, state: State) -> Json:
+    terms = [Term(**term).model_dump(exclude={"origin", "seen"}) for term in state["terms"]]
+    message, decision = _CHOICES, None
+    while decision is None:
+        answer = interrupt({"message": message, "brief": state["brief"], "terms": terms})
         try:
-            terms = glossary_terms(answer)
-            break
-        except (InputError, TypeError) as error:
-            question = question | {"message": f"That was not a list of terms ({error})."}
-    await job.do(_keep, job, terms)
-    return {}
+            decision = await run.do(_understand, run, answer)
+        except InputError as error:
+            message = f"That answer was not understood: {error}. {_CHOICES}"
+    if not decision.accepted:
+        nothing = {"translation": "", "translation_summary": {"source": "", "target": ""}, "complete": False}
+        return nothing | {"problems": [_REJECTED.model_dump()], "usage": run.journal.usage.model_dump()}
+    await run.do(_keep, run, decision)
+    return {"awaits_approval": False}
 
 
-def _keep(job: Job, terms: list[Term]) -> None:
-    job.record.approved = True
-    job.load(job.rows, terms)
-    with job.store.transaction():
-        job.store.add_terms(job.id, terms, replace=True)
-        job.save(record=True)
+def _understand(run: Run, answer: object) -> _Decision:
+    if isinstance(answer, bool):
+        return _Decision(answer)
+    if isinstance(answer, list):
+        answer = {"terms": answer}
+    if not isinstance(answer, Mapping) or not answer:
+        raise InputError("it is not a list of terms, a decision, true or false")
+    if answer.keys() - {"type", "terms", "brief", "message"}:
+        # New renderings by their source. A stray key must not be taken for a term.
+        terms = {term.source: term for term in run.terms.terms}
+        if unknown := [key for key in answer if not any(str(key) in row.segment.text for row in run.rows)]:
+            raise InputError(f"{unknown[0]!r} is neither a field of a decision nor a term of the text")
+        for edited in glossary_terms(answer, run.source, run.target):
+            change = {"target": edited.target, "origin": "glossary"}
+            terms[edited.source] = terms.get(edited.source, edited).model_copy(update=change)
+        return _Decision(True, terms=list(terms.values()))
+    kind, brief, given = answer.get("type", "edit"), answer.get("brief"), answer.get("terms")
+    if kind not in ("accept", "edit", "reject"):
+        raise InputError(f"there is no type {kind!r}")
+    if not isinstance(brief, str | None):
+        raise InputError("the brief is not a string")
+    if kind == "edit" and brief is None and given is None:
+        raise InputError("an edit has `terms`, a `brief` or both")
+    return _Decision(
+        kind != "reject", brief, None if given is None else glossary_terms(given, run.source, run.target)
+    )
+
+
+def _keep(run: Run, decision: _Decision) -> None:
+    if decision.terms is not None:
+        run.replace_terms(decision.terms)
+    if decision.brief is not None:
+        run.record.brief = decision.brief
+    run.record.approved = True
+    run.save(record=True)

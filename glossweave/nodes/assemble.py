@@ -1,78 +1,72 @@
-"""Builds every document from its source and its stored rows: one path for fresh, resumed and updated jobs."""
+"""Builds every document from its source and its rows: one path for fresh, resumed and updated runs."""
 
 from collections import defaultdict
 
 from glossweave.checks import Finding
-from glossweave.job import assembly
-from glossweave.job.documents import documents_of, options_of
-from glossweave.job.outcome import problems_of
-from glossweave.job.rows import whole_segments
-from glossweave.job.session import Job
+from glossweave.run import assembly
+from glossweave.run.problems import problems_of
+from glossweave.run.rows import by_document, whole_segments
+from glossweave.run.run import Run
+from glossweave.run.work import Row, Work
 from glossweave.state.graph import Json, State
-from glossweave.store.records import Row, Work
+from glossweave.state.results import Problem
 from glossweave.terms.consistency import term_consistency
 
 
-async def assemble(job: Job, state: State) -> Json:
-    return await job.do(_assemble, job)
+async def assemble(run: Run, state: State) -> Json:
+    return await run.do(_assemble, run)
 
 
-def _assemble(job: Job) -> Json:
-    if not job.rows:
-        job.warn("no-text", "no text to translate was found")
-    changed = _flag_departures(job)
-    outputs = _outputs(job, changed)
-    job.record.finished, job.record.reconciled_rounds = True, 0
-    with job.store.transaction():
-        job.save(changed)
-        job.store.finish_job(job.record, outputs)
-    problems = [*job.record.problems, *problems_of(list(whole_segments(job.rows, job.target)), job.sources)]
+def _assemble(run: Run) -> Json:
+    record = run.record
+    if not run.rows:
+        run.warn("no-text", "no text to translate was found")
+    names = [""] if record.for_text else [source.name for source in run.saved.start.sources]
+    changed = [*_flag_departures(run), *_make_outputs(run)]
+    for name, output in zip(names, run.outputs, strict=True):
+        warnings = (
+            Problem(severity="warning", check="format", message=one, document=name) for one in output.warnings
+        )
+        record.problems += [warning for warning in warnings if warning not in record.problems]
+    record.finished, record.reconciled_rounds, record.usage = True, 0, run.journal.usage
+    run.saved.save(changed, record=True, drop=("calls", "costs"))
+    of_segments = problems_of(whole_segments(run.rows, run.target), names, revises=run.roles.revises)
+    problems = [*record.problems, *of_segments]
     return {
-        "translation": outputs[0].decode() if job.record.for_text else "",
+        "translation": run.outputs[0].data.decode() if record.for_text else "",
         "complete": all(problem.severity != "error" for problem in problems),
         "problems": [problem.model_dump() for problem in problems],
-        "terms": [term.model_dump() for term in job.terms.terms],
-        "summary": job.record.summary.model_dump(),
-        "usage": job.usage.model_dump(),
+        "translation_summary": record.summary.model_dump(),
+        "usage": record.usage.model_dump(),
     }
 
 
-def _flag_departures(job: Job) -> list[Row]:
-    pairs = (
-        (row.segment.text, None if row.work.model == "pseudo" else row.work.translation) for row in job.rows
+def _flag_departures(run: Run) -> list[Row]:
+    """Warn of each segment that departs from the terms. Returns the rows whose findings changed."""
+    consistency = term_consistency(
+        ((row.segment.text, row.work.real_translation) for row in run.rows), run.terms
     )
-    consistency = term_consistency(pairs, job.terms)
-    job.record.term_mentions, job.record.term_departures = consistency.mentions, consistency.departures
-    left = defaultdict(list)
+    run.record.term_mentions, run.record.term_departures = consistency.mentions, consistency.departures
+    findings = defaultdict(list)
     for use in consistency.terms:
         for number in use.departures:
             instead = f', but "{use.rivals[number]}"' if number in use.rivals else ""
-            left[number].append(
-                Finding("term", "warning", f'"{use.term.source}" is not "{use.term.target}" here{instead}.')
-            )
-    changed = []
-    for row in job.rows:
-        findings = [finding for finding in row.work.findings if finding.check != "term"] + left[row.number]
-        if findings != row.work.findings:
-            row.work.findings = findings
-            changed.append(row)
-    return changed
+            message = f'"{use.term.source}" is not "{use.term.target}" here{instead}.'
+            findings[number].append(Finding("term", "warning", message))
+    return [row for row in run.rows if row.work.set_findings_of("term", findings[row.number])]
 
 
-def _outputs(job: Job, changed: list[Row]) -> list[bytes]:
-    options, documents = options_of(job), documents_of(job)
-    by_document = defaultdict(list)
-    for row in whole_segments(job.rows, job.target):
-        by_document[row.document].append(row)
-    outputs, broken = [], set()
-    for position, (source, document) in enumerate(zip(job.sources, documents, strict=True)):
-        output, left_out = assembly.assemble(
-            source, document, by_document[position], options, bilingual=job.settings.bilingual
+def _make_outputs(run: Run) -> list[Row]:
+    """Fill `run.outputs`. Returns the rows that became gaps, because they would break their file."""
+    rows, bilingual = by_document(run.rows, run.target), run.settings.bilingual
+    run.outputs = [
+        assembly.assemble(source, document, rows[position], run.options, bilingual=bilingual)
+        for position, (source, document) in enumerate(
+            zip(run.saved.start.sources, run.documents, strict=True)
         )
-        outputs.append(output)
-        broken |= {(position, row.index) for row in left_out}
-    for row in job.rows:
-        if (row.document, row.index) in broken:
-            row.work, row.same_as = Work(findings=[assembly.BREAKS_STRUCTURE]), None
-            changed.append(row)
-    return outputs
+    ]
+    left_out = {(row.document, row.index) for output in run.outputs for row in output.left_out}
+    broken = [row for row in run.rows if (row.document, row.index) in left_out]
+    for row in broken:
+        row.work, row.same_as = Work(findings=[assembly.BREAKS_STRUCTURE]), None
+    return broken

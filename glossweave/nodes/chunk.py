@@ -1,16 +1,19 @@
 """Shares the unfinished rows out among lanes."""
 
-from glossweave.job.chunking import plan
-from glossweave.job.session import Job
+from glossweave.run.chunking import plan
+from glossweave.run.run import Run
 from glossweave.state.graph import Json, State
 
 
-async def chunk(job: Job, state: State) -> Json:
-    return {"lanes": await job.do(_store_plan, job)}
+async def chunk(run: Run, state: State) -> Json:
+    return {"lanes": await run.do(_store_plan, run)}
 
 
-def _store_plan(job: Job) -> list[list[int]]:
-    lanes = plan([job.rows[number] for number in sorted(job.unfinished)], job.settings)
-    with job.store.transaction():
-        ids = [job.store.add_chunks(job.id, chunks) for chunks in lanes]
-    return [[chunks[0], chunks[-1]] for chunks in ids if chunks]
+def _store_plan(run: Run) -> list[list[int]]:
+    """Store the chunks. Returns the first and the last one of each lane."""
+    run.chunks, lanes = [], []
+    for chunks in filter(None, plan([run.rows[number] for number in sorted(run.unfinished)], run.settings)):
+        lanes.append([len(run.chunks), len(run.chunks) + len(chunks) - 1])
+        run.chunks += chunks
+    run.saved.save_note("chunks", run.chunks)
+    return lanes

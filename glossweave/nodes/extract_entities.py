@@ -3,32 +3,32 @@
 from collections.abc import Sequence
 
 from glossweave import prompts
-from glossweave.job.asking import consult
-from glossweave.job.session import Job
 from glossweave.models.calls import Request
+from glossweave.run.asking import consult
+from glossweave.run.run import Run
+from glossweave.run.work import Row
 from glossweave.state.graph import Json, Lane
-from glossweave.store.records import Row
 from glossweave.terms.term import Term
 
 
-async def extract_entities(job: Job, state: Lane) -> Json:
-    if not job.settings.learn_terms:
+async def extract_entities(run: Run, state: Lane) -> Json:
+    if not run.settings.learn_terms:
         return {}
     if state["new_terms"] is None:
-        offered = await _ask(job, state)
+        offered = await _ask(run, state)
     else:
         offered = [Term.model_validate(term) for term in state["new_terms"]]
     pairs = [(state["source"][id], draft) for id, draft in state["draft"].items()]
     if offered:
-        await job.do(lambda: job.learn([t for term in offered if (t := job.terms.validated(term, pairs))]))
+        await run.do(lambda: run.learn([t for term in offered if (t := run.terms.validated(term, pairs))]))
     return {}
 
 
-async def _ask(job: Job, state: Lane) -> list[Term]:
+async def _ask(run: Run, state: Lane) -> list[Term]:
     drafts, names = state["draft"], state["new_names"]
-    if not job.roles.model("entities") or await job.do(lambda: all(name in job.terms for name in names)):
+    if not run.roles.model("entities") or await run.do(lambda: all(name in run.terms for name in names)):
         return []
-    holders = await job.do(_shortest_holders, job, job.rows_of(drafts), names)
+    holders = await run.do(_shortest_holders, run, run.rows_of(drafts), names)
 
     def build(part: Sequence[Row], lean: bool) -> Request:
         task = []
@@ -37,21 +37,21 @@ async def _ask(job: Job, state: Lane) -> list[Term]:
                 prompts.element("s", row.segment.text, id=id),
                 prompts.element("t", drafts[str(row.number)], id=id),
             ]
-        return job.request("entities", task, room=200 + 60 * len(names), names=", ".join(names))
+        return run.request("entities", task, room=200 + 60 * len(names), names=", ".join(names))
 
-    answers = await consult(job, "entities", holders, build) if holders else []
-    job.asked_names.update(names)
+    answers = await consult(run, "entities", holders, build) if holders else []
+    run.asked_names.update(names)
     for answer in answers:
         if answer.failure:
-            job.warn("entities", f"some names were not recorded: {answer.failure}")
+            run.warn("entities", f"some names were not recorded: {answer.failure}")
     return [term for answer in answers for term in answer.parsed.terms("learnt")]
 
 
-def _shortest_holders(job: Job, rows: Sequence[Row], names: Sequence[str]) -> list[Row]:
+def _shortest_holders(run: Run, rows: Sequence[Row], names: Sequence[str]) -> list[Row]:
     """One pair for each name is enough to see its rendering."""
     holders: dict[str, int] = {}
     for row in sorted(rows, key=lambda row: -row.tokens):
         holders |= {
-            name.source: row.number for name in job.names.find(row.segment.text) if name.source in names
+            name.source: row.number for name in run.names.find(row.segment.text) if name.source in names
         }
-    return [job.rows[number] for number in sorted(set(holders.values()))]
+    return [run.rows[number] for number in sorted(set(holders.values()))]

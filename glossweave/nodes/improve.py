@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 from glossweave import prompts
 from glossweave.checks import Finding
-from glossweave.job.asking import Answer, consult, room_for
-from glossweave.job.context import essentials, readable
-from glossweave.job.judging import errors, findings_on, set_findings
-from glossweave.job.session import Job
+from glossweave.memory.context import essentials
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
+from glossweave.run.asking import Answer, consult, room_for
+from glossweave.run.judging import errors, findings_on
+from glossweave.run.run import Run
+from glossweave.run.work import Row
 from glossweave.state.graph import Json, Lane
-from glossweave.store.records import Row
 from glossweave.text import markup
 
 _STANDS_ALONE = 12  # tokens
 _NEIGHBOUR_CHARACTERS = 200
 
 
-async def improve(job: Job, state: Lane) -> Json:
-    drafts, notes, polish = state["draft"], state["notes"], job.settings.quality == "best"
+async def improve(run: Run, state: Lane) -> Json:
+    drafts, notes, polish = state["draft"], state["notes"], run.settings.quality == "best"
 
     def build(part: Sequence[Row], lean: bool) -> Request:
         task, shown = [], {row.number for row in part}
@@ -35,12 +35,12 @@ async def improve(job: Job, state: Lane) -> Json:
             task += after
         context = state["context"]
         if lean or not polish:
-            context = essentials(job, context, (row.segment.text for row in part))
+            context = essentials(run, context, (row.segment.text for row in part))
         room = room_for(sum(row.tokens for row in part), len(part))
-        return job.request("improve", task, room=room, context=context, polish=polish)
+        return run.request("improve", task, room=room, context=context, polish=polish)
 
-    answers = await consult(job, "improve", job.rows_of(notes.keys() & drafts.keys()), build)
-    return {"draft": drafts | await job.do(_keep_rewrites, job, answers, drafts)}
+    answers = await consult(run, "improve", run.rows_of(notes.keys() & drafts.keys()), build)
+    return {"draft": drafts | await run.do(_keep_rewrites, run, answers)}
 
 
 def _neighbour(row: Row, step: int, drafts: dict[str, str], shown: set[int]) -> list[str]:
@@ -49,38 +49,32 @@ def _neighbour(row: Row, step: int, drafts: dict[str, str], shown: set[int]) -> 
     if row.tokens >= _STANDS_ALONE or row.segment.key or number in shown or str(number) not in drafts:
         return []
     shown.add(number)
-    words = readable(drafts[str(number)])
+    words = markup.readable(drafts[str(number)])
     near = words[-_NEIGHBOUR_CHARACTERS:] if step < 0 else words[:_NEIGHBOUR_CHARACTERS]
     return [prompts.element("before" if step < 0 else "after", markup.escape(near))]
 
 
-def _keep_rewrites(job: Job, answers: Sequence[Answer[Row]], drafts: dict[str, str]) -> dict[str, str]:
+def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
     kept = {}
     for answer in answers:
         if answer.failure:
-            job.warn("edit", f"some of the reviewer's notes await the next run: {answer.failure}")
+            run.warn("edit", f"some of the reviewer's notes await the next run: {answer.failure}")
         written = {
             row.number: replies.translation(t.text, row.segment.text) for row, t in answer.addressed("t")
         }
         texts = [written.get(row.number) for row in answer.items]
-        verdicts = findings_on(job, [row.segment for row in answer.items], texts)
+        verdicts = findings_on(run, [row.segment for row in answer.items], texts)
         for row, text, findings in zip(answer.items, texts, verdicts, strict=True):
             if text is None and answer.failure:
                 continue
-            row.work.stage = job.roles.final_stage
+            row.work.advance(run.roles.final_stage)
             known = {finding.check for finding in row.work.findings}
             worse = errors(findings) or [finding for finding in findings if finding.check not in known]
             if text is not None and not worse:
-                row.work.draft, row.work.translation = row.work.draft or drafts[str(row.number)], text
+                row.work.rewrite(text, findings)
                 kept[str(row.number)] = text
-                set_findings(row, findings)
             elif row.work.note and "edit" not in known:
-                row.work.findings.append(
-                    Finding(
-                        "edit",
-                        "warning",
-                        f"The rewrite was dropped ({worse[0].check}). Noted: {row.work.note}",
-                    )
-                )
-        job.save(answer.items, record=True)
+                message = f"The rewrite was dropped ({worse[0].check}). Noted: {row.work.note}"
+                row.work.set_findings_of("edit", [Finding("edit", "warning", message)])
+        run.save(answer.items, record=True)
     return kept

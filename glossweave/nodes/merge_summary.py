@@ -1,25 +1,26 @@
 """Closes a chunk: its gist joins the lane's summary, and the lane's state is cleared for the next."""
 
-from glossweave.job.context import readable
-from glossweave.job.judging import keep_drafts
-from glossweave.job.session import Job
-from glossweave.job.summaries import Gist, merge
+from glossweave.memory.summaries import Gist, merge
+from glossweave.run.judging import keep_drafts
+from glossweave.run.run import Run
 from glossweave.state.graph import Json, Lane
+from glossweave.text.markup import readable
 
 _EXCERPT_CHARACTERS = 300
 
 
-async def merge_summary(job: Job, state: Lane) -> Json:
-    await job.do(keep_drafts, job, state["draft"])
-    job.unfinished -= set(map(int, state["source"]))
-    summary, gists, every = state.get("summary", {}), state.get("gists", []), job.settings.summary_every
-    if every and state["draft"] and job.roles.model("summary"):
+async def merge_summary(run: Run, state: Lane) -> Json:
+    await run.do(keep_drafts, run, state["draft"])
+    run.unfinished -= set(map(int, state["source"]))
+    summary, gists, every = state.get("summary", {}), state.get("gists", []), run.settings.summary_every
+    if every and state["draft"] and run.roles.model("summary"):
         gists = [*gists, state["gist"] or _excerpt(state)]
     unmerged = [summary, *gists] if summary else gists
     if state["chunk"] == state["last_chunk"]:
-        await job.do(job.store.save_gists, state["chunk"], unmerged)  # for the last merge, of all lanes
+        # For the last merge, of all lanes.
+        await run.do(lambda: run.saved.save_gists(run.chunks[state["chunk"]][-1], unmerged))
     elif every and len(gists) >= every:
-        summary, gists = await merge(job, unmerged), []
+        summary, gists = await merge(run, unmerged), []
     cleared: Json = {"source": {}, "draft": {}, "notes": {}, "context": {}}
     return cleared | {"chunk": state["chunk"] + 1, "summary": summary, "gists": gists}
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from itertools import chain
 
 from glossweave import prompts
-from glossweave.job.asking import Answer, all_of, consult
-from glossweave.job.chunking import is_one_chunk
-from glossweave.job.context import readable
-from glossweave.job.session import Job
 from glossweave.models.calls import Request
+from glossweave.run.asking import Answer, all_of, consult
+from glossweave.run.chunking import is_one_chunk
+from glossweave.run.run import Run
+from glossweave.run.work import Row
 from glossweave.state.graph import Json, State
-from glossweave.store.records import Row
 from glossweave.terms.mining import Candidate, mine_candidates
 from glossweave.text import markup
+from glossweave.text.markup import readable
 from glossweave.text.tokens import count_tokens
 
 _READ_WHOLE = 4000  # tokens
@@ -22,49 +22,49 @@ _MOST_CANDIDATES = 1000
 _MOST_NAMES = 5000
 
 
-async def prepass(job: Job, state: State) -> Json:
-    settings = job.settings
-    rows = [row for row in job.rows if job.needs_draft(row)]
-    possible = rows and not job.record.prepared and job.roles.model("prepass")
-    if possible and (settings.approve_terms or not await job.do(is_one_chunk, rows, settings)):
-        await _prepare(job, rows)
-    return {"awaits_approval": bool(rows) and settings.approve_terms and not job.record.approved}
+async def prepass(run: Run, state: State) -> Json:
+    settings = run.settings
+    rows = [row for row in run.rows if run.needs_draft(row)]
+    possible = rows and not run.record.prepared and run.roles.model("prepass")
+    if possible and (settings.approve_terms or not await run.do(is_one_chunk, rows, settings)):
+        await _prepare(run, rows)
+    return {"awaits_approval": bool(rows) and settings.approve_terms and not run.record.approved}
 
 
-async def _prepare(job: Job, rows: Sequence[Row]) -> None:
-    settings = job.settings
+async def _prepare(run: Run, rows: Sequence[Row]) -> None:
+    settings = run.settings
     texts = [row.segment.text for row in rows]
     mined = (
-        await job.do(mine_candidates, texts, job.source, _MOST_NAMES)
+        await run.do(mine_candidates, texts, run.source, _MOST_NAMES)
         if settings.prepass or settings.learn_terms
         else []
     )
-    job.record.names = [candidate.text for candidate in mined if not candidate.text.islower()]
-    answers = await _analyse(job, rows, mined) if settings.prepass else []
-    await job.do(_keep, job, answers)
+    run.record.names = [candidate.text for candidate in mined if not candidate.text.islower()]
+    answers = await _analyse(run, rows, mined) if settings.prepass else []
+    await run.do(_keep, run, answers)
 
 
-async def _analyse(job: Job, rows: Sequence[Row], mined: list[Candidate]) -> list[Answer[str]]:
-    tokens, most = sum(row.tokens for row in rows), job.settings.prepass_terms
-    write_brief = not job.record.brief
+async def _analyse(run: Run, rows: Sequence[Row], mined: list[Candidate]) -> list[Answer[str]]:
+    tokens, most = sum(row.tokens for row in rows), run.settings.prepass_terms
+    write_brief = not run.record.brief
 
     async def read(lines: Sequence[str], *, write_brief: bool, most_terms: int) -> list[Answer[str]]:
         def build(part: Sequence[str], lean: bool) -> Request:
             whole = tokens <= _READ_WHOLE and len(part) == len(lines)
             facts = {"write_brief": write_brief, "most_terms": most_terms, "whole": whole}
-            return job.request("prepass", part, room=600 * write_brief + 80 * most_terms, **facts)
+            return run.request("prepass", part, room=600 * write_brief + 80 * most_terms, **facts)
 
-        answers = await consult(job, "prepass", lines, build)
+        answers = await consult(run, "prepass", lines, build)
         if write_brief:
-            job.record.brief = next(filter(None, (answer.parsed.brief for answer in answers)), "")
+            run.record.brief = next(filter(None, (answer.parsed.brief for answer in answers)), "")
         return answers
 
     if tokens <= _READ_WHOLE:
         return await read([_line(row) for row in rows], write_brief=write_brief, most_terms=most)
     answers = []
     if write_brief:
-        answers = await read(await job.do(_overview, job.rows, mined), write_brief=True, most_terms=0)
-    fresh = [candidate for candidate in mined if candidate.text not in job.terms]
+        answers = await read(await run.do(_overview, run.rows, mined), write_brief=True, most_terms=0)
+    fresh = [candidate for candidate in mined if candidate.text not in run.terms]
     chosen = fresh[: min(max(tokens // _TOKENS_PER_CANDIDATE, most), _MOST_CANDIDATES)]
     chosen.sort(key=lambda candidate: candidate.text.split()[-1])  # a family is decided in one part
     parts = [_candidates(chosen[start : start + most]) for start in range(0, len(chosen), most)]
@@ -75,7 +75,7 @@ def _candidates(part: Sequence[Candidate]) -> list[str]:
     """A passage that carries several is given once."""
     first = {one.context: one for one in reversed(part)}
     return [
-        prompts.element("c", markup.escape(one.context) * (first[one.context] is one), term=one.text)
+        prompts.element("c", markup.escape(one.context) if first[one.context] is one else "", term=one.text)
         for one in part
     ]
 
@@ -110,14 +110,13 @@ def _line(row: Row) -> str:
     return markup.escape(readable(row.segment.text))
 
 
-def _keep(job: Job, answers: Sequence[Answer[str]]) -> None:
+def _keep(run: Run, answers: Sequence[Answer[str]]) -> None:
     offered = [
         (term, "\n".join(answer.items)) for answer in answers for term in answer.parsed.terms("prepass")
     ]
     failures = [answer.failure for answer in answers if answer.failure]
     if failures:
-        job.warn("prepass", f"{len(failures)} of {len(answers)} parts of the pre-pass failed: {failures[0]}")
-    job.record.prepared = len(failures) < max(len(answers), 1)
-    with job.store.transaction():
-        job.learn([term for term, read in offered if job.terms.plausible(term, read)])
-        job.save(record=True)
+        run.warn("prepass", f"{len(failures)} of {len(answers)} parts of the pre-pass failed: {failures[0]}")
+    run.record.prepared = len(failures) < max(len(answers), 1)
+    run.learn([term for term, read in offered if run.terms.plausible(term, read)])
+    run.save(record=True)

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from glossweave import prompts
-from glossweave.job.asking import Answer, all_of, consult
-from glossweave.job.departures import Case, cases_in, departed
-from glossweave.job.judging import errors, findings_on
-from glossweave.job.session import Job
-from glossweave.job.summaries import merge
+from glossweave.memory.summaries import merge
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
+from glossweave.run.asking import Answer, all_of, consult
+from glossweave.run.departures import Case, cases_in, departed
+from glossweave.run.judging import errors, findings_on
+from glossweave.run.run import Run
+from glossweave.run.work import Row
 from glossweave.state.graph import Json, State
 from glossweave.state.results import Summary
-from glossweave.store.records import Row
 from glossweave.terms.edits import apply_edit
 
 # A third round asks about very few segments, and only after a second that mended some.
@@ -21,17 +21,17 @@ _ROUNDS = 3
 _REQUEST, _PER_EDIT = 2400, 60  # tokens
 
 
-async def reconcile(job: Job, state: State) -> Json:
-    await all_of([_settle_terms(job), _join_summaries(job)])
+async def reconcile(run: Run, state: State) -> Json:
+    await all_of([_settle_terms(run), _join_summaries(run)])
     return {}
 
 
-async def _settle_terms(job: Job) -> None:
-    if not job.settings.reconcile or not job.roles.model("reconcile"):
+async def _settle_terms(run: Run) -> None:
+    if not run.settings.reconcile or not run.roles.model("reconcile"):
         return
-    rows: Iterable[Row] = job.rows
-    while (number := job.record.reconciled_rounds) < _ROUNDS:
-        cases = await job.do(cases_in, job, rows)
+    rows: Iterable[Row] = run.rows
+    while (number := run.record.reconciled_rounds) < _ROUNDS:
+        cases = await run.do(cases_in, run, rows)
 
         def build(part: Sequence[Case], lean: bool, attempt: int = 2 * number) -> Request:
             task = []
@@ -39,20 +39,20 @@ async def _settle_terms(job: Job) -> None:
                 task.append(prompts.element("s", case.source.strip(), id=id))
                 task.append(prompts.element("t", case.passage.strip(), id=id))
                 task += map(prompts.term, case.entries)
-            return job.request(
+            return run.request(
                 "reconcile", task, room=200 + sum(100 + case.tokens for case in part), attempt=attempt
             )
 
-        answers = await all_of(consult(job, "reconcile", batch, build) for batch in _batches(cases, number))
+        answers = await all_of(consult(run, "reconcile", batch, build) for batch in _batches(cases, number))
         # Nothing changes until all have answered, so that a resumed round asks the same and pays nothing.
-        await job.do(_apply, job, list(chain(*answers)), number + 1)
+        await run.do(_apply, run, list(chain(*answers)), number + 1)
         rows = [case.row for case in cases]
 
 
 def _batches(cases: Sequence[Case], round: int) -> list[list[Case]]:
     """Even requests, whatever the concurrency, which a resume may change."""
     # Nothing else runs beside a round, so its longest reply is all waiting. Cutting finer costs a brief for
-    # each request, which matters only where a first round is a large part of a small job.
+    # each request, which matters only where a first round is a large part of a small run.
     size = _REQUEST // (4 if round else 2 if sum(map(_weight, cases)) > 16 * _REQUEST else 1)
     batches: list[list[Case]] = []
     filled = size
@@ -70,51 +70,45 @@ def _weight(case: Case) -> int:
     return case.tokens + _PER_EDIT * len(case.terms)
 
 
-def _apply(job: Job, answers: Sequence[Answer[Case]], rounds: int) -> None:
+def _apply(run: Run, answers: Sequence[Answer[Case]], rounds: int) -> None:
     asked, declined, mended = [], [], False
     for answer in answers:
         edits = list(answer.parsed.edits())
         kept = answer.parsed.by_id("keep")
         if answer.failure:
-            job.warn("reconcile", f"some departures from the terms were not corrected: {answer.failure}")
+            run.warn("reconcile", f"some departures from the terms were not corrected: {answer.failure}")
         for id, case in enumerate(answer.items, 1):
             own = [edit for edit in edits if edit.id == id]
-            mended |= _edit(job, case, own)
+            mended |= _edit(run, case, own)
             if id in kept and not own:
                 declined.append(case.row)
             if not answer.failure:
                 asked.append(case.row)
     last = rounds == _ROUNDS or (rounds > 1 and not mended)
     for row in [*declined, *(asked if last else ())]:
-        row.work.declined += [term.target for term, _ in departed(job, row)]
-    job.record.reconciled_rounds = _ROUNDS if last else rounds
-    job.save((case.row for answer in answers for case in answer.items), record=True)
+        row.work.decline(term.target for term, _ in departed(run, row))
+    run.record.reconciled_rounds = _ROUNDS if last else rounds
+    run.save((case.row for answer in answers for case in answer.items), record=True)
 
 
-def _edit(job: Job, case: Case, edits: Sequence[replies.Edit]) -> bool:
+def _edit(run: Run, case: Case, edits: Sequence[replies.Edit]) -> bool:
     row, source, text = case.row, case.source, case.passage
     for edit in edits:
         old, new = replies.tagged(edit.old, source), replies.tagged(edit.new, source)
-        tries = (apply_edit(text, old, new, term, job.terms, source) for term in case.terms)
+        tries = (apply_edit(text, old, new, term, run.terms, source) for term in case.terms)
         text = next(filter(None, tries), text)
     before, text = row.work.translation or "", case.before + text + case.after
-    if text == before or errors(findings_on(job, [row.segment], [text])[0]):
+    if text == before or errors(findings_on(run, [row.segment], [text])[0]):
         return False
-    row.work.draft, row.work.translation = row.work.draft or before, text
+    row.work.rewrite(text)
     return True
 
 
-async def _join_summaries(job: Job) -> None:
-    gists = await job.do(job.store.gists, job.id)
-    earlier = job.record.summary.model_dump(exclude_defaults=True)
+async def _join_summaries(run: Run) -> None:
+    gists = await run.do(run.saved.gists)
+    earlier = run.record.summary.model_dump(exclude_defaults=True)
     if len(gists) > 1:
-        job.record.summary = Summary(**await merge(job, [earlier, *gists] if earlier else gists))
+        run.record.summary = Summary(**await merge(run, [earlier, *gists] if earlier else gists))
     elif gists and not earlier and "excerpt" not in gists[0]:
-        job.record.summary = Summary(**gists[0])
-    await job.do(_forget_gists, job)
-
-
-def _forget_gists(job: Job) -> None:
-    with job.store.transaction():
-        job.store.drop_gists(job.id)
-        job.save(record=True)
+        run.record.summary = Summary(**gists[0])
+    await run.do(run.saved.save, record=True, drop=["gists"])

@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 
 from glossweave import prompts
-from glossweave.job.asking import Answer, consult
-from glossweave.job.context import essentials, last_sentence
-from glossweave.job.session import Job
+from glossweave.memory.context import essentials, last_sentence
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
+from glossweave.run.asking import Answer, consult
+from glossweave.run.run import Run
+from glossweave.run.work import Row
 from glossweave.state.graph import Context, Json, Lane
-from glossweave.store.records import Row
 
 _FOR_THE_EDITOR = ("limit",)
 _A_TERM_NOTE = 36  # characters around the term: enough to ask for it, and for nothing else
 
 
-async def reflect(job: Job, state: Lane) -> Json:
-    drafts, context, settings = state["draft"], state["context"], job.settings
-    rows = job.rows_of(id for id in state["review"] if id in drafts and id not in state["notes"])
+async def reflect(run: Run, state: Lane) -> Json:
+    drafts, context, settings = state["draft"], state["context"], run.settings
+    rows = run.rows_of(id for id in state["review"] if id in drafts and id not in state["notes"])
 
     def build(part: Sequence[Row], lean: bool) -> Request:
         task = []
@@ -26,18 +26,18 @@ async def reflect(job: Job, state: Lane) -> Json:
             draft = drafts[str(row.number)]
             task += [
                 prompts.source(id, row.segment),
-                prompts.element("t", draft, id=id, check=_hints(job, row, draft, context)),
+                prompts.element("t", draft, id=id, check=_hints(run, row, draft, context)),
             ]
         seen = (
             context
             if settings.quality == "best" and not lean
-            else essentials(job, context, (row.segment.text for row in part))
+            else essentials(run, context, (row.segment.text for row in part))
         )
         if "recent" not in seen and not lean and part[0].segment.kind != "heading":
             # To judge how the chunk follows on.
-            seen["recent"] = [last_sentence(job, pair) for pair in context.get("recent", [])[-1:]]
+            seen["recent"] = [last_sentence(run, pair) for pair in context.get("recent", [])[-1:]]
         room = 800 + sum(min(row.tokens, 100) + 40 for row in part)
-        return job.request(
+        return run.request(
             "reflect",
             task,
             room=room,
@@ -47,8 +47,8 @@ async def reflect(job: Job, state: Lane) -> Json:
             gist=settings.summary_every,
         )
 
-    answers = await consult(job, "reflect", rows, build) if rows else []
-    notes = state["notes"] | await job.do(_keep_notes, job, answers)
+    answers = await consult(run, "reflect", rows, build) if rows else []
+    notes = state["notes"] | await run.do(_keep_notes, run, answers)
     if settings.quality == "best":
         notes = dict.fromkeys((id for id in state["review"] if id in drafts), "") | notes
     reviewed = [answer.parsed for answer in answers if not answer.failure]
@@ -63,23 +63,23 @@ async def reflect(job: Job, state: Lane) -> Json:
     }
 
 
-def _hints(job: Job, row: Row, draft: str, context: Context) -> str:
+def _hints(run: Run, row: Row, draft: str, context: Context) -> str:
     """Warnings, and advised terms that the draft lacks. Reconcile mends enforced terms for less."""
     hints = [
         finding.message for finding in row.work.findings if finding.check not in (*_FOR_THE_EDITOR, "revised")
     ]
     given = {term["source"] for term in context.get("terms", [])}
-    advised = any(term.source in given and not term.enforced for term in job.terms.find(row.segment.text))
-    departures = job.terms.departures(row.segment.text, draft) if advised else []
+    advised = any(term.source in given and not term.enforced for term in run.terms.find(row.segment.text))
+    departures = run.terms.departures(row.segment.text, draft) if advised else []
     missed = [term for term, _ in departures if term.source in given]
     return " ".join([*hints, *(f"Lacks the term {term.target}." for term in missed if not term.enforced)])
 
 
-def _for_the_editor(job: Job, row: Row, note: str) -> str:
+def _for_the_editor(run: Run, row: Row, note: str) -> str:
     """Empty if all that it asks for is an enforced term: reconcile's edit is far cheaper than a rewrite."""
     note = replies.prose(note)
-    departures = job.terms.departures(row.segment.text, row.work.translation or "")
-    terms = [term for term, _ in departures if term.enforced and job.settings.reconcile]
+    departures = run.terms.departures(row.segment.text, row.work.translation or "")
+    terms = [term for term, _ in departures if term.enforced and run.settings.reconcile]
     rest = note
     for spelling in sorted(
         {side for term in terms for side in (term.source, term.target)}, key=len, reverse=True
@@ -90,18 +90,18 @@ def _for_the_editor(job: Job, row: Row, note: str) -> str:
     return "" if only_terms else note
 
 
-def _keep_notes(job: Job, answers: Sequence[Answer[Row]]) -> dict[str, str]:
+def _keep_notes(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
     notes = {}
     for answer in answers:
         if answer.failure:
-            job.warn("review", f"some drafts stand unreviewed, until the next run: {answer.failure}")
-        written = {row.number: _for_the_editor(job, row, note.text) for row, note in answer.addressed("note")}
+            run.warn("review", f"some drafts stand unreviewed, until the next run: {answer.failure}")
+        written = {row.number: _for_the_editor(run, row, note.text) for row, note in answer.addressed("note")}
         for row in answer.items:
             limits = [finding.message for finding in row.work.findings if finding.check in _FOR_THE_EDITOR]
-            row.work.note = " ".join(filter(None, [written.get(row.number), *limits]))
-            if row.work.note:
-                notes[str(row.number)] = row.work.note
-            elif not answer.failure:
-                row.work.stage = "reviewed"
-        job.save(answer.items, record=True)
+            note = " ".join(filter(None, [written.get(row.number), *limits]))
+            if note:
+                notes[str(row.number)] = note
+            if note or not answer.failure:
+                row.work.review(note)
+        run.save(answer.items, record=True)
     return notes

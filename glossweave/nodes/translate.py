@@ -2,18 +2,18 @@
 
 from dataclasses import asdict
 
-from glossweave.job.drafting import draft
-from glossweave.job.session import Job
+from glossweave.run.drafting import draft
+from glossweave.run.run import Run
 from glossweave.state.graph import Json, Lane
 
 
-async def translate(job: Job, state: Lane) -> Json:
-    rows = job.rows_of(state["source"].keys() - state["draft"].keys())
+async def translate(run: Run, state: Lane) -> Json:
+    rows = run.rows_of(state["source"].keys() - state["draft"].keys())
     # Another lane may have given up on the model since this try was chosen.
-    attempt = job.roles.next_try(state["attempt"] or 0)
+    attempt = run.roles.next_try(state["attempt"] or 0)
     if not rows or attempt is None:
         return {"unchecked": {}, "attempt": attempt}
-    candidates = await draft(job, rows, attempt, state["context"], state["failed"])
+    candidates = await draft(run, rows, attempt, state["context"], state["failed"])
     drafts = {
         str(number): candidate.text for number, candidate in candidates.items() if candidate.text is not None
     }

@@ -1,0 +1,1 @@
+"""Commands on files: finding them, naming and writing their outputs, and telling where they stand."""

@@ -1,146 +1,180 @@
 """Translating files. Whatever can go wrong without a model is found out before one is asked."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any, cast
 
 from filelock import FileLock, Timeout
 
 from glossweave.digests import digest
 from glossweave.errors import InputError
-from glossweave.models.local import require_pair
+from glossweave.files import STREAM, read_bytes, require_writable
+from glossweave.history.lock import Lock
+from glossweave.history.orders import Orders
+from glossweave.history.outputs import OutputFile
+from glossweave.history.plan import has_recipe
+from glossweave.models.engines import engine_class
 from glossweave.project.config import Project
-from glossweave.project.files import STREAM, name_of, read_bytes, require_writable
-from glossweave.project.lock import Lock
 from glossweave.project.outcome import FileOutcome, Outcome
-from glossweave.project.planning import Plan, make_plan, path_for
-from glossweave.project.survey import Orders, Survey, Surveyor
+from glossweave.project.planning import Task, files_for, plan_files, read_target
 from glossweave.project.targets import Target, find_targets
 from glossweave.project.watcher import Watcher
-from glossweave.store.database import DATABASE_NAME, Store
+from glossweave.setup import Setup
+from glossweave.store.archive import Archive, scope_key
+from glossweave.store.base import MemoryStore
+from glossweave.store.database import DATABASE_NAME, FolderStore
 from glossweave.text.languages import Language, language
+
+Wait = Callable[[Coroutine[Any, Any, None]], None]  # runs a coroutine to its end, on some event loop
 
 
 def translate_project(
-    project: Project, orders: Orders, watcher: Watcher, *, dry_run: bool = False
+    setup: Setup,
+    orders: Orders,
+    watcher: Watcher,
+    *,
+    dry_run: bool = False,
+    store: bool = True,
+    wait: Wait = asyncio.run,
 ) -> Outcome:
-    named, project = project.model, project.with_model()
-    outcome = Outcome()
+    """Translate the files that the setup's settings, a `Project`, name."""
+    model_was_named, setup = bool(setup.settings.model), setup.changed()
+    project, outcome = cast(Project, setup.settings), Outcome()
     targets = targets_of(project, watcher)
     with ExitStack() as stack:
-        store = existing_store(project) if dry_run else Store(project.folder)
-        if store:
-            stack.callback(store.close)
-        if store and not dry_run:
-            if any(target.output != STREAM for target in targets):
-                require_writable(project.lock_file)
+        archive = stack.enter_context(archive_of(project, create=not dry_run)) if store else in_memory()
+        if not dry_run and any(target.output != STREAM for target in targets):
+            require_writable(project.lock_file)
+        if not dry_run and archive.folder:
             for tag in sorted({target.language.tag for target in targets}):
-                _take_turn(stack, store, tag, watcher)
-        work = _Preparation(project, orders, store, outcome).plans(targets)
+                _take_turn(stack, archive.folder, tag, watcher)
+        lock = Lock(project.lock_file)
+        tasks = _Preparation(project, setup, orders, lock, archive, outcome).tasks(targets)
         failed = [file for file in outcome.files if file.status == "failed"]
         if len(failed) == len(targets):
             raise InputError("\n".join(dict.fromkeys(file.error for file in failed)))
-        for note in dict.fromkeys(note for plan, _ in work for note in plan.notes):
-            watcher.note(note)
-        if project.model == "local" and any(plan.needs_drafts for plan, _ in work):
-            for plan, _ in work:
-                if plan.needs_drafts:
-                    require_pair(plan.source, plan.language)
-            watcher.note(
-                f"{'' if named else 'no OPENAI_API_KEY, so '}using the built-in local model: draft quality"
-            )
-        if work:
+        _announce(tasks, project, watcher, model_was_named=model_was_named)
+        if lock.conflicted and not dry_run:
+            with lock.editing():
+                watcher.note(f"mended the merge conflict in {lock.path}")
+        if tasks:
             from glossweave.project import running  # LangGraph, which a run with nothing to do never loads
 
-            if dry_run or store is None:
-                running.rehearse([plan for plan, _ in work], project, outcome)
+            if dry_run:
+                wait(running.estimate(tasks, setup, outcome))
             else:
-                running.run(work, project, store, orders, watcher, outcome)
-    if outcome.languages:
-        _note_orphans(project, watcher, [one.language for one in outcome.languages])
-    if not outcome.exit_code and any(file.gaps or file.status == "failed" for file in outcome.files):
+                wait(running.Translation(project, setup, lock, archive, orders, watcher, outcome).run(tasks))
+    orphans = [output for one in outcome.languages for output in lock.orphans(project.paths, one.language)]
+    if left := list(filter(Path.exists, map(lock.place, orphans))):
+        watcher.note(f"{len(left)} translation(s) like {left[0]} have no source any more, and were left")
+    outcome.notes = watcher.notes
+    if not outcome.exit_code and outcome.errors:
         outcome.exit_code = 2 if all(file.status == "failed" for file in outcome.files) else 3
     return outcome
-
-
-def _note_orphans(project: Project, watcher: Watcher, tags: list[str]) -> None:
-    lock = Lock(project.lock_file)
-    if left := [lock.place(output) for tag in tags for output in lock.orphans(project.paths, tag)]:
-        watcher.note(f"{len(left)} translation(s) like {left[0]} have no source any more, and were left")
 
 
 def targets_of(project: Project, watcher: Watcher) -> list[Target]:
     lock, notes = Lock(project.lock_file), list[str]()
     side_files = [
-        path_for(setting, language(to)) for setting in (project.glossary, project.tmx) for to in project.to
+        file for to in project.to for file in files_for([*project.glossary, *project.tmx], language(to))
     ]
-    not_sources = [*map(lock.place, lock.outputs), *filter(None, side_files)]
-    targets = find_targets(project, not_sources, notes)
+    targets = find_targets(project, [*map(lock.place, lock.outputs), *side_files], notes)
     for note in notes:
         watcher.note(note)
     return targets
 
 
-def existing_store(project: Project) -> Store | None:
-    return Store(project.folder) if (project.folder / DATABASE_NAME).exists() else None
+@contextmanager
+def archive_of(project: Project, *, create: bool) -> Iterator[Archive]:
+    """The project's stored work. Without a work folder it is empty, unless one is to be created."""
+    if not create and not (project.folder / DATABASE_NAME).exists():
+        yield in_memory()
+        return
+    with closing(FolderStore(project.folder)) as store:
+        yield Archive(store, scope_key(None))
 
 
-def _take_turn(stack: ExitStack, store: Store, tag: str, watcher: Watcher) -> None:
-    guard = FileLock(store.folder / f"language-{tag}.guard")
+def in_memory() -> Archive:
+    return Archive(MemoryStore(), scope_key(None))
+
+
+def _take_turn(stack: ExitStack, folder: Path, tag: str, watcher: Watcher) -> None:
+    guard = FileLock(folder / f"language-{tag}.guard")
     try:
         stack.enter_context(guard.acquire(timeout=0))
     except Timeout:
-        watcher.note(f"waiting for another run into {tag} in {store.folder}")
+        watcher.note(f"waiting for another run into {tag} in {folder}")
         stack.enter_context(guard)
 
 
+def _announce(tasks: list[Task], project: Project, watcher: Watcher, *, model_was_named: bool) -> None:
+    for note in dict.fromkeys(note for task in tasks for note in task.plan.notes):
+        watcher.note(note)
+    engine, drafting = engine_class(project.model), [task.plan for task in tasks if task.plan.needs_drafts]
+    for plan in drafting:
+        engine.require(plan.source, plan.target)
+    if drafting and engine.notice:
+        watcher.note(engine.notice if model_was_named else f"no OPENAI_API_KEY, so {engine.notice}")
+
+
 class _Preparation:
-    def __init__(self, project: Project, orders: Orders, store: Store | None, outcome: Outcome) -> None:
-        self._project, self._orders, self._store, self._outcome = project, orders, store, outcome
-        self._lock = Lock(project.lock_file)
+    def __init__(
+        self, project: Project, setup: Setup, orders: Orders, lock: Lock, archive: Archive, outcome: Outcome
+    ) -> None:
+        self._project, self._setup, self._orders = project, setup, orders
+        self._lock, self._archive, self._outcome = lock, archive, outcome
         self._sources: dict[Path, bytes] = {}
 
-    def plans(self, targets: Iterable[Target]) -> list[tuple[Plan, str]]:
-        """For each language with work to do, its plan and the digest of its inputs."""
+    def tasks(self, targets: Iterable[Target]) -> list[Task]:
+        """One for each language with work to do."""
         by_language: dict[Language, list[Target]] = defaultdict(list)
         for target in targets:
             with self._apart(target):
                 if target.source not in self._sources:
                     self._sources[target.source] = read_bytes(target.source)
+                if target.output != STREAM:
+                    require_writable(target.output)
                 by_language[target.language].append(target)
-        redone, work = self._redone(by_language), []
+        redone, tasks = self._redone(by_language), []
         for to, group in by_language.items():
             inputs = self._inputs(to, group)
             orders = Orders(force=self._orders.force) if to in redone else self._orders
             if not orders.retranslate and all(self._is_current(target, inputs) for target in group):
-                self._outcome.files += [self._unchanged(target) for target in group]
-            elif surveys := self._surveys(group, orders):
-                work.append((make_plan(surveys, self._project, self._lock, self._store, orders), inputs))
-        return work
+                self._outcome.files += map(self._unchanged, group)
+            elif outputs := self._read(group, orders):
+                read = list(outputs.values())
+                plan = plan_files(read, self._project, self._setup, self._lock, self._archive, orders)
+                tasks.append(Task(outputs, plan, inputs))
+        return tasks
 
     def _redone(self, by_language: dict[Language, list[Target]]) -> set[Language]:
         """The languages that this very --retranslate finished, if it stopped before the others."""
-        store, finished = self._store, {}
+        finished = {}
         for to, group in by_language.items() if self._orders.retranslate else ():
-            latest = store and store.latest_document(to.tag, name_of(group[0].source, self._lock.path))
-            job = store.required_job(latest[0]) if store and latest else None
-            if job and job.afresh and job.recipe == self._project.recipe():
-                finished[to] = job.finished
+            listings = self._archive.listings(to.tag, self._lock.name(group[0].source))
+            run = self._archive.run(listings[0].run) if listings else None
+            if (
+                run
+                and run.record.afresh
+                and has_recipe(run.record, self._project.recipe(), self._setup.identity)
+            ):
+                finished[to] = run.record.finished
         return set() if all(finished.values()) else {to for to in finished if finished[to]}
 
-    def _surveys(self, targets: list[Target], orders: Orders) -> list[Survey]:
-        surveyor, surveys = Surveyor(self._project, self._lock, self._store, orders), []
+    def _read(self, targets: list[Target], orders: Orders) -> dict[Target, OutputFile]:
+        outputs = {}
         for target in targets:
             with self._apart(target):
-                if target.output != STREAM:
-                    require_writable(target.output)
-                survey = surveyor.survey(target, self._sources[target.source])
+                data, written = self._sources[target.source], self._archive.written(target.output)
+                output = read_target(target, data, self._project, self._lock, orders, written)
                 if not orders.force:
-                    survey.require_updatable()
-                surveys.append(survey)
-        return surveys
+                    output.require_updatable()
+                outputs[target] = output
+        return outputs
 
     @contextmanager
     def _apart(self, target: Target) -> Iterator[None]:
@@ -152,30 +186,28 @@ class _Preparation:
 
     def _inputs(self, to: Language, targets: list[Target]) -> str:
         project = self._project
-        side_files = [
-            read_bytes(path) for setting in (project.glossary, project.tmx) if (path := path_for(setting, to))
-        ]
-        sources = (part for target in targets for part in (str(target.source), self._sources[target.source]))
-        return digest(
-            version("glossweave"),
+        asked = (
             to.tag,
             project.recipe(),
             project.source_language,
             project.format,
-            *side_files,
-            *sources,
+            repr(self._setup.glossary),
         )
+        side_files = map(read_bytes, files_for([*project.glossary, *project.tmx], to))
+        sources = (
+            part for one in targets for part in (self._lock.name(one.source), self._sources[one.source])
+        )
+        return digest(version("glossweave"), *asked, *side_files, *sources)
 
     def _is_current(self, target: Target, inputs: str) -> bool:
-        written = (
-            self._store and target.output.is_file() and self._store.written(str(target.output.absolute()))
-        )
+        written = self._archive.written(target.output) if target.output.is_file() else None
         # A bilingual file also follows the plain one.
         if not written or self._project.bilingual or written.inputs != inputs:
             return False
-        entry = self._lock.text_of(name_of(target.output, self._lock.path))
-        return (written.digest, written.entry) == (digest(read_bytes(target.output)), entry)
+        entries = self._lock.texts(self._lock.name(target.output))
+        return entries == [written.entry] and written.digest == digest(read_bytes(target.output))
 
     def _unchanged(self, target: Target) -> FileOutcome:
-        segments = self._lock.text_of(name_of(target.output, self._lock.path)).count("\n") - 1
+        entry = self._lock.texts(self._lock.name(target.output))[0]
+        segments = entry.count("\n") - entry.count("\nretired ") - 1
         return FileOutcome.of(target, "unchanged", segments=segments, reused=segments)

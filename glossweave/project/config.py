@@ -1,17 +1,26 @@
 """The settings of a command on files: flag, then GLOSSWEAVE_*, then glossweave.toml."""
 
+import os
 import tomllib
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource
+from pydantic import BeforeValidator
+from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource
 
 from glossweave.errors import InputError
-from glossweave.project.files import read_text
-from glossweave.settings import Names, Settings
+from glossweave.files import read_text
+from glossweave.settings import Names, Settings, split_names
 
-PROJECT_FILE = Path("glossweave.toml")
+PROJECT_FILE, LOCK_FILE, WORK_FOLDER = "glossweave.toml", "glossweave.lock", ".glossweave"
 _NEVER_FROM_A_FILE = ("base_url", "api_key", "openai_base_url", "openai_api_key", "host", "authorization")
+_PLACES = ("paths", "output", "glossary", "tmx", "lock_file", "work_dir", "prompts_dir", "local_model_dir")
+
+Files = Annotated[
+    list[str], NoDecode, BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
 
 
 class Project(Settings):
@@ -31,11 +40,11 @@ class Project(Settings):
     """Of a folder, take only the files that match one of these globs."""
     exclude: Names = []
     """Leave out the files that match one of these globs."""
-    glossary: str | None = None
-    """A CSV, TSV or JSON glossary. `{lang}` in its name stands for each target language."""
-    tmx: str | None = None
-    """A translation memory, for exact matches and as long-term memory. `{lang}` works here too."""
-    lock_file: Path = Path("glossweave.lock")
+    glossary: Files = []
+    """CSV, TSV or JSON glossaries, of which the later wins. `{lang}` in a name stands for each target."""
+    tmx: Files = []
+    """Translation memories, for exact matches and as long-term memory. `{lang}` works here too."""
+    lock_file: Path = Path(LOCK_FILE)
     """The record of what was written, to commit with the translations."""
 
     @classmethod
@@ -47,20 +56,45 @@ class Project(Settings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, InitSettingsSource(settings_cls, _project_file())
+        root = find_root(init_settings().get("paths") or ())
+        in_project = {"lock_file": root / LOCK_FILE} | _project_file(root)
+        return init_settings, env_settings, InitSettingsSource(settings_cls, in_project)
+
+    @cached_property
+    def root(self) -> Path:
+        return find_root(self.paths)
 
     @property
     def folder(self) -> Path:
-        return self.work_dir or Path(".glossweave")
+        return self.work_dir or self.root / WORK_FOLDER
+
+    @cached_property
+    def listed_paths(self) -> list[str]:
+        """The project file's `paths`, if its `output` is in force. They decide what `{path}` is there."""
+        listed = _project_file(self.root)
+        return list(listed.get("paths", ())) if listed.get("output") == self.output else []
 
 
-def _project_file() -> dict[str, Any]:
-    if not PROJECT_FILE.exists():
+def find_root(paths: Iterable[str]) -> Path:
+    """The nearest folder with a project or lock file, above the current one or else above the first path."""
+    first = next(iter(split_names(paths) if isinstance(paths, str) else paths), "")  # type: ignore[call-overload]
+    for start in (Path.cwd(), Path(os.path.abspath(str(first)))):  # noqa: PTH100 - links stay as they are
+        for folder in (start, *start.parents):
+            if any(os.path.isfile(folder / name) for name in (PROJECT_FILE, LOCK_FILE)):  # noqa: PTH113
+                return Path(os.path.relpath(folder)) if folder.anchor == Path.cwd().anchor else folder
+            if os.path.exists(folder / ".git"):  # noqa: PTH110 - these never raise
+                break
+    return Path()
+
+
+def _project_file(root: Path) -> dict[str, Any]:
+    file = root / PROJECT_FILE
+    if not file.exists():
         return {}
     try:
-        values = tomllib.loads(read_text(PROJECT_FILE))
+        values = tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{PROJECT_FILE}: {error}") from None
+        raise InputError(f"{file}: {error}") from None
     values = {{"from": "source_language"}.get(name, name.replace("-", "_")): v for name, v in values.items()}
     headers = [
         name
@@ -71,7 +105,24 @@ def _project_file() -> dict[str, Any]:
     for name in (*values, *headers):
         if name.lower().replace("-", "_") in _NEVER_FROM_A_FILE:
             raise InputError(
-                f"{PROJECT_FILE}: {name} cannot be set in a project file, which could redirect or leak a key;"
+                f"{file}: {name} cannot be set in a project file, which could redirect or leak a key;"
                 " use --base-url, OPENAI_BASE_URL or OPENAI_API_KEY"
             )
-    return values
+    if "paths" in values:
+        values["paths"] = split_names(values["paths"])
+    return values | {name: _from_here(values[name], name, root) for name in _PLACES if name in values}
+
+
+def _from_here(place: object, setting: str, root: Path) -> object:
+    """A project file's path as seen from the current folder. It must not lead out of the project."""
+    if isinstance(place, list):
+        return [_from_here(one, setting, root) for one in place]
+    if not isinstance(place, str) or place in ("", "-"):
+        return place
+    inside = Path(os.path.realpath(root / place)).is_relative_to(root.resolve())
+    if not inside and setting != "local_model_dir":
+        raise InputError(
+            f"{root / PROJECT_FILE}: {setting} names {place}, which is outside the project;"
+            " only the command line reaches further"
+        )
+    return place if root == Path() else os.path.join(root, place)  # noqa: PTH118 - a closing slash stays

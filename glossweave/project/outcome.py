@@ -20,6 +20,8 @@ class FileOutcome(BaseModel):
     reused: int = 0
     by_hand: int = 0  # of those, people's
     gaps: int = 0
+    stale: int = 0  # people's translations of an earlier source, which stand
+    retired: int = 0  # people's translations whose source has gone, which the lock file now holds
     error: str = ""
 
     @classmethod
@@ -49,6 +51,7 @@ class Outcome(BaseModel):
     languages: list[LanguageOutcome] = []
     usage: Usage = Usage()
     seconds: float = 0  # of a dry run: the estimate
+    notes: list[str] = []  # what was skipped, kept or overridden
     stopped: str = ""
     exit_code: int = 0
 
@@ -56,3 +59,11 @@ class Outcome(BaseModel):
     @property
     def complete(self) -> bool:
         return self.exit_code == 0
+
+    @property
+    def errors(self) -> list[str]:
+        """The files that failed and the segments that were not translated."""
+        problems = (
+            problem for one in self.languages for problem in one.problems if problem.severity == "error"
+        )
+        return [*(file.error for file in self.files if file.status == "failed"), *map(str, problems)]

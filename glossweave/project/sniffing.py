@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from glossweave.project.files import read_text
+from glossweave.files import read_text
 
 _IN_ITS_PATH = re.compile(r"locale|i18n|l10n|lang|message|string|translation|(^|[/._-])en([/._-]|$)", re.I)
 _RAILS_ROOT = re.compile(r"(?:\s*(?:#.*|---)\r?\n)*\s*[a-z]{2}(?:-[A-Z]{2})?:\s*\n")

@@ -1,30 +1,39 @@
 """Where each translation stands, from the files and the lock file alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from glossweave.errors import InputError
+from glossweave.files import read_bytes
 from glossweave.formats.base import RenderOptions
-from glossweave.job.assembly import translations_of
-from glossweave.job.creation import Memory, changed_entries
-from glossweave.project import readback
+from glossweave.history.entries import Entry
+from glossweave.history.lock import Lock
+from glossweave.history.memory import Memory, locked_memory
+from glossweave.history.orders import Orders
+from glossweave.history.outputs import OutputFile
+from glossweave.history.plan import source_language
+from glossweave.history.precedence import Rules, inherit
+from glossweave.history.reading import exact_digests
+from glossweave.history.recording import describe
+from glossweave.models.engines import is_imitation
+from glossweave.project.anchors import keep_linked_anchors
 from glossweave.project.commands import targets_of
 from glossweave.project.config import Project
-from glossweave.project.files import name_of, read_bytes
-from glossweave.project.lock import Entry, Lock
-from glossweave.project.planning import linked_anchors, load_glossary
-from glossweave.project.survey import Orders, Survey, Surveyor
+from glossweave.project.planning import files_for, read_target
 from glossweave.project.targets import Target
 from glossweave.project.watcher import Watcher
-from glossweave.store.records import STAGES, Row
+from glossweave.run.assembly import translations_of
+from glossweave.run.work import Row, Work
+from glossweave.terms.glossary import load_glossary
 from glossweave.terms.record import TermRecord
-from glossweave.terms.term import Term
 from glossweave.text.languages import Language, language
+
+_PSEUDO_REGIONS = ("-XA", "-XB", "-XC")  # which platforms set aside for pseudo-localisation
 
 
 class FileStatus(BaseModel):
@@ -41,38 +50,42 @@ class FileStatus(BaseModel):
 
 
 def project_status(project: Project, watcher: Watcher) -> list[FileStatus]:
-    lock = Lock(project.lock_file)
-    statuses: dict[Target, FileStatus] = {}
-    surveys: dict[Language, list[Survey]] = defaultdict(list)
+    lock, statuses = Lock(project.lock_file), []
+    by_language: dict[Language, dict[OutputFile, FileStatus]] = defaultdict(dict)
     for target in _targets(project, lock, watcher):
-        status = statuses[target] = FileStatus(
+        status = FileStatus(
             source=str(target.source), output=str(target.output), language=target.language.tag
         )
+        statuses.append(status)
         try:
-            surveyor = Surveyor(_as_translated(project, lock, target), lock, None, Orders())
-            surveys[target.language].append(surveyor.survey(target, read_bytes(target.source)))
+            output = read_target(
+                target, read_bytes(target.source), _as_translated(project, lock, target), lock, Orders()
+            )
+            by_language[target.language][output] = status
         except InputError as error:
             status.detail = str(error)
-    for to, group in surveys.items():
-        if not group:
-            continue
-        anchors, source = linked_anchors(group), group[0].options.source
-        glossary = load_glossary(project, group)
-        changed = cache(partial(_changed_terms, lock, glossary, source, to))
-        for survey in group:
-            _judge(
-                statuses[survey.target],
-                survey,
-                anchors[survey.name],
-                changed(survey.entry.memory if survey.entry else ""),
-            )
-    return list(statuses.values())
+    for to, group in by_language.items():
+        _judge_language(group, to, project, lock)
+    return statuses
 
 
-def _changed_terms(
-    lock: Lock, glossary: list[Term], source: Language | None, to: Language, name: str
-) -> TermRecord:
-    return changed_entries(glossary, lock.memory(to.tag, name) or Memory(), source, to)
+def _judge_language(
+    group: Mapping[OutputFile, FileStatus], to: Language, project: Project, lock: Lock
+) -> None:
+    originals, paths = [output.original for output in group], files_for(project.glossary, to)
+    source = source_language(originals) if paths else None
+    glossary = load_glossary(paths, source, to, [])
+
+    @cache
+    def changed_entries(memory: str) -> TermRecord:
+        known = locked_memory(lock, to.tag, memory) if glossary else None
+        return (known or Memory()).changed_entries(glossary, source, to)
+
+    keep_linked_anchors(list(group))
+    for (output, status), kept in zip(
+        group.items(), inherit(originals, Rules(), lambda wanted: ()), strict=True
+    ):
+        _judge(status, output, kept.works, changed_entries(kept.memory))
 
 
 def _targets(project: Project, lock: Lock, watcher: Watcher) -> Iterator[Target]:
@@ -81,68 +94,66 @@ def _targets(project: Project, lock: Lock, watcher: Watcher) -> Iterator[Target]
         yield from targets_of(project, watcher)
         return
     wanted = {language(to) for to in project.to}
-    roots = [Path(path).absolute() for path in project.paths]
+    roots = [Path(path).resolve() for path in project.paths]
     if not lock.outputs:
         raise InputError(
             f"there is no {lock.path} here: name the sources and --to, or translate something first"
         )
     for output in lock.outputs:
-        entry = lock.entry(lock.text_of(output), output)
-        target = Target(lock.path.parent / entry.source, lock.path.parent / output, language(entry.language))
-        inside = not roots or any(target.source.absolute().is_relative_to(root) for root in roots)
+        entry = lock.heads.get(output) or lock.entries(output)[-1]
+        target = Target(lock.place(entry.source), lock.place(output), language(entry.language))
+        inside = not roots or any(target.source.resolve().is_relative_to(root) for root in roots)
         if inside and target.source.exists() and (not wanted or target.language in wanted):
             yield target
 
 
 def _as_translated(project: Project, lock: Lock, target: Target) -> Project:
-    name = name_of(target.output, lock.path)
-    if not (text := lock.text_of(name)):
-        return project
-    return project.model_copy(
-        update=lock.entry(text, name).model_dump(include={"format", "source_language", "bilingual"})
-    )
+    head = lock.heads.get(lock.name(target.output))
+    recorded = head.model_dump(include={"format", "source_language", "bilingual"}) if head else {}
+    return project.model_copy(update=recorded)
 
 
-def _judge(status: FileStatus, survey: Survey, anchors: list[str], changed: TermRecord) -> None:
-    entry, segments = survey.entry, survey.document.segments
-    aim = STAGES.index(entry.aim if entry else "draft")
-    for index, segment in enumerate(segments):
-        work = survey.inherited.get(index)
-        if work is None:
+def _judge(status: FileStatus, output: OutputFile, works: Mapping[int, Work], changed: TermRecord) -> None:
+    entry, is_real = output.entry, not status.language.endswith(_PSEUDO_REGIONS)
+    gaps = {line.trace for line in entry.lines if line.state == "gap"} if entry else set()
+    for index, segment in enumerate(output.original.document.segments):
+        work = works.get(index)
+        if work is None and output.original.traces[index] in gaps:
+            status.unfinished += 1
+        elif work is None:
             status.missing += 1
-        elif work.outdated or (
-            work.translation and work.stage != "human" and changed.departures(segment.text, work.translation)
-        ):
+        elif is_real and is_imitation(work.model):
+            status.stale, status.detail = status.stale + 1, f"{work.model} text is no translation"
+        elif work.outdated or (not work.by_hand and changed.departures(segment.text, work.translation or "")):
             status.stale += 1
-        elif work.translation is None or STAGES.index(work.stage) < aim:
+        elif not work.reached(entry.aim if entry else "draft"):
             status.unfinished += 1
         else:
             status.current += 1
-            status.by_hand += work.stage == "human"
-    if survey.present is None:
+            status.by_hand += work.by_hand
+    if output.present is None:
         status.state = "missing"
     elif status.stale or status.missing:
         status.state = "stale"
     elif status.unfinished:
         status.state = "unfinished"
-    elif entry and _would_change(survey, entry, anchors):
+    elif entry and _would_change(output, entry, works):
         status.state, status.detail = "stale", "the source changed, but the update needs no call"
     else:
         status.state = "current"
 
 
-def _would_change(survey: Survey, entry: Entry, anchors: list[str]) -> bool:
-    segments = survey.document.segments
-    works = [survey.inherited[index] for index in range(len(segments))]
-    rows = [Row(index, 0, index, segment, 0, works[index]) for index, segment in enumerate(segments)]
-    existing = survey.present if survey.reading and survey.reading.by_key else None
-    data = survey.document.render(
-        translations_of(rows), RenderOptions(anchors, entry.bilingual, existing, survey.dropped)
+def _would_change(output: OutputFile, entry: Entry, works: Mapping[int, Work]) -> bool:
+    original, source = output.original, output.original.source
+    if (exact_digests(original.document), source.linked_anchors) == (entry.exact_source, entry.anchors):
+        return False
+    rows = [Row(n, 0, n, segment, 0, works[n]) for n, segment in enumerate(original.document.segments)]
+    how = RenderOptions(
+        source.linked_anchors, entry.bilingual, source.existing, source.dropped, entry.included
     )
-    now = entry.model_copy(update={"sealed": ""})
-    readback.describe(now, segments, works, data, survey.options)
-    return (now.sealed, now.end, [(one.trace, one.codes, one.frame) for one in now.lines]) != (
-        entry.sealed,
-        entry.end,
-        [(one.trace, one.codes, one.frame) for one in entry.lines],
-    )
+    now = entry.model_copy()
+    describe(now, original, [row.work for row in rows], original.document.render(translations_of(rows), how))
+    shapes = [
+        (one.sealed, one.frames, [(line.trace, line.codes) for line in one.lines]) for one in (now, entry)
+    ]
+    return shapes[0] != shapes[1]

@@ -1,101 +1,66 @@
-"""The stored work of a project: reading it for exports and the review page, and removing it."""
+"""The stored work of a project, as exports and the review page read it."""
 
 import re
 from collections import defaultdict
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from glossweave.errors import InputError
-from glossweave.job.creation import stored_record
-from glossweave.job.rows import whole_segments
+from glossweave.history.memory import stored_record
 from glossweave.memory.tmx import tmx_bytes
-from glossweave.project.commands import existing_store
+from glossweave.project.commands import archive_of
 from glossweave.project.config import Project
+from glossweave.run.rows import by_document
+from glossweave.run.work import Row
 from glossweave.state.results import Usage
-from glossweave.store.database import DATABASE_NAME, Store
-from glossweave.store.records import JobRecord, Row
+from glossweave.store.archive import SavedRun
+from glossweave.store.records import RunRecord
 from glossweave.terms.record import TermRecord
 from glossweave.text.languages import language
 
 
 @dataclass(frozen=True)
-class StoredJob:
-    record: JobRecord
+class StoredRun:
+    record: RunRecord
     terms: TermRecord
-    usage: Usage  # of this job and of those that it replaced
-    documents: dict[str, list[Row]]  # whole segments by name, of the documents on which it is the latest job
+    usage: Usage  # of this run and of those that it replaced
+    documents: dict[str, list[Row]]  # whole segments by name, of the documents on which it is the latest run
 
 
-def stored_jobs(project: Project) -> list[StoredJob]:
+def stored_runs(project: Project) -> list[StoredRun]:
     """The latest work on each document, narrowed to the project's `paths` and `to`."""
-    store = existing_store(project)
     roots = [Path(path).resolve() for path in project.paths if not re.search(r"[*?[]", path)]
     wanted = {language(to).tag for to in project.to}
     names: dict[str, dict[int, str]] = defaultdict(dict)
-    for (to, name), (job, position) in store.latest_documents().items() if store else ():
-        path = (project.lock_file.parent / name).resolve()
-        if (not wanted or to in wanted) and (not roots or any(path.is_relative_to(root) for root in roots)):
-            names[job][position] = name
-    if not store or not names:
+    with archive_of(project, create=False) as archive:
+        for (to, name), listing in archive.latest().items():
+            path = (project.lock_file.parent / name).resolve()
+            if (not wanted or to in wanted) and (not roots or any(map(path.is_relative_to, roots))):
+                names[listing.run][listing.position] = name
+        runs = [_load(saved, chosen) for id, chosen in names.items() if (saved := archive.run(id))]
+    if not runs:
         raise InputError(
             f"{project.folder} holds no such work: translate first (from a lock file, that is free)"
         )
-    with closing(store):
-        return [_load(store, job, chosen) for job, chosen in names.items()]
+    return runs
 
 
-def _load(store: Store, id: str, names: dict[int, str]) -> StoredJob:
-    record = store.required_job(id)
-    documents: dict[str, list[Row]] = {name: [] for name in names.values()}
-    for row in whole_segments(store.rows(id), language(record.target)):
-        if row.document in names:
-            documents[names[row.document]].append(row)
-    return StoredJob(record, stored_record(store, record), store.usage(id, ever=True), documents)
+def _load(saved: SavedRun, names: dict[int, str]) -> StoredRun:
+    rows, usage = by_document(saved.rows(), language(saved.record.target)), saved.usage(saved.calls())
+    usage.include(saved.record.earlier_usage)
+    return StoredRun(saved.record, stored_record(saved), usage, {name: rows[n] for n, name in names.items()})
 
 
 def export_tmx(project: Project) -> tuple[bytes, int]:
     """The file, and how many pairs it holds."""
-    jobs = stored_jobs(project)
-    if len(targets := {job.record.target for job in jobs}) > 1:
+    runs = stored_runs(project)
+    if len(targets := {run.record.target for run in runs}) > 1:
         raise InputError(f"there is work in {', '.join(sorted(targets))}: choose one with --to")
-    source = project.source_language or next((job.record.source for job in jobs if job.record.source), None)
+    source = project.source_language or next((run.record.source for run in runs if run.record.source), None)
     if source is None:
         raise InputError("the source language is not known: give --from")
-    rows = (row for job in jobs for rows in job.documents.values() for row in rows)
+    rows = (row for run in runs for rows in run.documents.values() for row in rows)
     pairs = list(
-        dict.fromkeys(
-            (row.segment.text, row.work.translation)
-            for row in rows
-            if row.work.translation and row.work.model != "pseudo"
-        )
+        dict.fromkeys((row.segment.text, text) for row in rows if (text := row.work.real_translation))
     )
     return tmx_bytes(pairs, language(source), language(targets.pop())), len(pairs)
-
-
-def clean(folder: Path) -> int:
-    """Removes the files that glossweave made there, and no others. Returns the bytes freed."""
-    if not (folder / DATABASE_NAME).exists():
-        return 0
-    with ExitStack() as held:
-        for guard in folder.glob("*.guard"):
-            try:
-                held.enter_context(FileLock(guard).acquire(timeout=0))
-            except Timeout:
-                raise InputError(f"a run is using {folder}: clean up when it has ended") from None
-    ours = [
-        file
-        for pattern in (f"{DATABASE_NAME}*", "checkpoints-*.sqlite*", "*.guard", "terms.*.csv")
-        for file in folder.glob(pattern)
-    ]
-    freed = sum(file.stat().st_size for file in ours)
-    for file in ours:
-        file.unlink()
-    if [file.name for file in folder.iterdir()] == [".gitignore"] and (
-        folder / ".gitignore"
-    ).read_text() == "*\n":
-        (folder / ".gitignore").unlink()
-        folder.rmdir()
-    return freed

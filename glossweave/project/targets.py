@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from glossweave.errors import InputError
+from glossweave.files import STREAM
 from glossweave.formats import EXTENSIONS
 from glossweave.project.config import Project
-from glossweave.project.files import STREAM
 from glossweave.project.sniffing import holds_strings
 from glossweave.text.languages import Language, language
 
 _FIELDS = "{lang}, {locale}, {path}, {dir}, {name}, {stem} and {ext}"
+_WILDCARD = re.compile(r"[*?[]")
 _TAG = r"[a-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|\d{3})){0,2}"
 
 
@@ -67,20 +68,41 @@ def _expand(given: str, project: Project, notes: list[str]) -> Iterator[_Found]:
     if path.is_dir():
         root, files = path, sorted(_walk(path))
     elif path == STREAM or path.exists():
-        if not any(_matches(path, path, pattern) for pattern in project.exclude):
-            yield _Found(path, Path(path.name))
+        if not any(_matches(path, path, pattern, project) for pattern in project.exclude):
+            yield _Found(path, _inside(path, Path(path.name), project))
         return
-    elif re.search(r"[*?[]", given):
-        root = Path(*takewhile(lambda part: not re.search(r"[*?[]", part), path.parts))
+    elif _WILDCARD.search(given):
+        root = _fixed_part(path)
         files = sorted(file for file in map(Path, glob.glob(given, recursive=True)) if file.is_file())  # noqa: PTH207
     else:
         raise InputError(f"{given}: no such file or folder")
     if project.include:
-        files = [file for file in files if any(_matches(file, root, pattern) for pattern in project.include)]
-    files = [file for file in files if not any(_matches(file, root, pattern) for pattern in project.exclude)]
+        files = [
+            file
+            for file in files
+            if any(_matches(file, root, pattern, project) for pattern in project.include)
+        ]
+    files = [
+        file
+        for file in files
+        if not any(_matches(file, root, pattern, project) for pattern in project.exclude)
+    ]
     if not project.include and (path.is_dir() or not path.suffix):
         files = _documents(files, root, notes)
-    yield from (_Found(file, file.relative_to(root)) for file in files)
+    yield from (_Found(file, _inside(file, file.relative_to(root), project)) for file in files)
+
+
+def _fixed_part(path: Path) -> Path:
+    return Path(*takewhile(lambda part: not _WILDCARD.search(part), path.parts))
+
+
+def _inside(file: Path, given: Path, project: Project) -> Path:
+    """A file's `{path}`. It stays the same when a command names only a part of the project's sources."""
+    for listed in project.listed_paths if project.paths != project.listed_paths else ():
+        folder = _absolute(_fixed_part(Path(listed)))
+        if folder in _absolute(file).parents:
+            return _absolute(file).relative_to(folder)
+    return given
 
 
 def _walk(root: Path) -> Iterator[Path]:
@@ -89,13 +111,14 @@ def _walk(root: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in names if not name.startswith((".", "~$")))
 
 
-def _matches(file: Path, root: Path, pattern: str) -> bool:
+def _matches(file: Path, root: Path, pattern: str, project: Project) -> bool:
     """As in .gitignore: a pattern fits the file or a folder above it, and `**/` may stand for nothing."""
     patterns = {pattern.rstrip("/"), pattern.replace("**/", "").rstrip("/")}
     inside = file.relative_to(root) if file != root else file
-    names = {place.as_posix() for path in (file, inside) for place in (path, *path.parents)} | set(
-        inside.parts
-    )
+    in_project = Path(os.path.relpath(file, project.root))
+    names = {
+        place.as_posix() for path in (file, inside, in_project) for place in (path, *path.parents)
+    } | set(inside.parts)
     return any(fnmatch(name, one) for name in names - {"."} for one in patterns)
 
 

@@ -1,68 +1,70 @@
 """The terms of some files: those on record if they are translated, else the pre-pass's."""
 
 import asyncio
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from glossweave.errors import InputError, Stopped
-from glossweave.graph.runner import run_job
-from glossweave.job.creation import stored_record
-from glossweave.job.roles import Roles
-from glossweave.models.gateway import Gateway
-from glossweave.project.commands import targets_of
+from glossweave.files import STREAM, read_bytes
+from glossweave.graph.runner import run_to_end
+from glossweave.history.lock import Lock
+from glossweave.history.orders import Orders
+from glossweave.models.roster import Roster
+from glossweave.project.commands import Wait, archive_of, targets_of
 from glossweave.project.config import Project
-from glossweave.project.files import STREAM, name_of, read_bytes
-from glossweave.project.lock import Entry, Lock
-from glossweave.project.planning import Plan, make_plan
-from glossweave.project.running import working
-from glossweave.project.survey import Orders, Surveyor
+from glossweave.project.planning import plan_files, read_target
+from glossweave.project.running import begun
 from glossweave.project.watcher import Watcher
+from glossweave.run.roles import Roles
+from glossweave.run.run import Run
+from glossweave.setup import Setup
 from glossweave.state.graph import Json
-from glossweave.store.database import Store
 from glossweave.terms.record import TermRecord
 from glossweave.terms.term import Term
 
 
 class _Proposed(Stopped):
-    """The job has come to the approval of its terms, which is as far as it is meant to go."""
+    """The run has come to the approval of its terms, which is as far as it is meant to go."""
 
 
-def find_terms(project: Project, watcher: Watcher) -> list[Term]:
-    project = project.with_model().model_copy(update={"approve_terms": True, "prepass": True})
-    lock, orders = Lock(project.lock_file), Orders()
-    with closing(Store(project.folder)) as store:
-        surveyor, surveys = Surveyor(project, lock, store, Orders(force=True)), []
-        for target in targets_of(project, watcher):
-            outputs = lock.translations.get((name_of(target.source, lock.path), target.language.tag))
-            output = (
-                lock.place(max(outputs, key=lambda name: not Entry.head(lock.text_of(name)).sealed))
-                if outputs
-                else STREAM
+def find_terms(setup: Setup, watcher: Watcher, wait: Wait = asyncio.run) -> list[Term]:
+    project = cast(Project, setup.settings)
+    if len(project.to) != 1:
+        raise InputError("a glossary is for one language: give one in --to")
+    lock, outputs, runs = Lock(project.lock_file), [], list[Run]()
+    for target in targets_of(project, watcher):
+        names = lock.translations.get((lock.name(target.source), target.language.tag))
+        path = lock.place(min(names, key=lambda name: lock.heads[name].bilingual)) if names else STREAM
+        outputs.append(
+            read_target(
+                replace(target, output=path), read_bytes(target.source), project, lock, Orders(force=True)
             )
-            surveys.append(surveyor.survey(replace(target, output=output), read_bytes(target.source)))
-        style = next((survey.style for survey in surveys if survey.style is not None), "")
-        plan = make_plan(
-            surveys, project.model_copy(update={"style": project.style or style}), lock, store, orders
         )
-        if not plan.needs_drafts or (plan.job.terms and not Roles(project).model("prepass")):
-            return TermRecord(plan.job.terms, surveys[0].options.source, plan.language).terms
-        if not Roles(project).model("prepass"):
+    style = next((version.style for output in outputs for version in output.original.versions), "")
+    setup = setup.changed(approve_terms=True, prepass=True, style=project.style or style)
+
+    async def stop(question: Json) -> object:
+        raise _Proposed
+
+    async def prepass() -> None:
+        async with begun([plan], Roster(setup), archive, watcher) as (run,):
+            runs.append(run)
+            with suppress(_Proposed):
+                await run_to_end(run, watcher.progress, stop)
+
+    with archive_of(project, create=True) as archive:
+        plan = plan_files(outputs, project, setup, lock, archive, Orders())
+        has_analyst = Roles(setup.settings).model("prepass")
+        if not plan.needs_drafts or (plan.terms and not has_analyst):
+            return TermRecord(plan.terms, plan.source, plan.target).terms
+        if not has_analyst:
             raise InputError(
                 "finding terms needs a chat model: set OPENAI_API_KEY, or give --base-url and --model"
             )
-        asyncio.run(_prepass(plan, project, store, watcher))
-        record = store.required_job(plan.job.record.id)
-        if not record.prepared:
-            raise Stopped(record.problems[-1].message)
-        for problem in record.problems:
-            watcher.note(problem.message)
-        return stored_record(store, record).terms
-
-
-async def _prepass(plan: Plan, project: Project, store: Store, watcher: Watcher) -> None:
-    async def stop(question: Json, asked_before: bool) -> object:
-        raise _Proposed
-
-    async with working([plan], Gateway(project, {}), store, watcher) as workspace:
-        with suppress(_Proposed):
-            await run_job(workspace, plan.job.record.id, watcher.progress, stop)
+        wait(prepass())
+    if not runs[0].record.prepared:
+        raise Stopped(runs[0].record.problems[-1].message)
+    for problem in runs[0].record.problems:
+        watcher.note(problem.message)
+    return runs[0].terms.terms

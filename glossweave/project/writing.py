@@ -1,168 +1,181 @@
-"""Writing a finished job's files, in an order that a crash at any point leaves sound."""
+"""Writing a finished run's files, in an order that a crash at any point leaves sound.
 
-from collections import defaultdict
-from collections.abc import Collection
-from pathlib import Path
+1. The lock file gets each new entry as `pending`, beside the old one. Either may then describe the output.
+2. The outputs are written.
+3. The lock file keeps only the new entries, and takes the brief and the terms.
+"""
 
-from filelock import FileLock
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from glossweave.digests import digest
-from glossweave.errors import InputError
-from glossweave.job.creation import Memory, stored_memory
-from glossweave.job.roles import Roles
-from glossweave.job.rows import whole_segments
-from glossweave.project import readback
+from glossweave.errors import InputError, naming
+from glossweave.files import STREAM, read_bytes, write_atomically
+from glossweave.formats import get_format
+from glossweave.history.entries import Entry
+from glossweave.history.lock import Lock
+from glossweave.history.memory import Memory, record_memory
+from glossweave.history.outputs import OutputFile
+from glossweave.history.precedence import Inheritance
+from glossweave.history.reading import Reading
+from glossweave.history.recording import describe
+from glossweave.history.versions import Original
 from glossweave.project.config import Project
-from glossweave.project.files import STREAM, name_of, read_if_there, write_atomically
-from glossweave.project.lock import Entry, Lock
 from glossweave.project.outcome import FileOutcome
-from glossweave.project.planning import Plan
-from glossweave.project.reading import Reading, edited_outside, frame_edit
-from glossweave.project.survey import Survey
-from glossweave.store.database import Store, Written
-from glossweave.store.records import STAGES, Row, Source
+from glossweave.project.planning import Task
+from glossweave.project.targets import Target
+from glossweave.run.rows import by_document
+from glossweave.run.run import Run
+from glossweave.store.archive import Archive
+from glossweave.store.records import Written
+
+
+@dataclass
+class _Delivery:
+    output: OutputFile
+    kept: Inheritance
+    entry: Entry
+    data: bytes
+    finished: bool  # whether another run would have nothing to do
+
+
+def planned(target: Target, original: Original, kept: Inheritance) -> FileOutcome:
+    current = [work for work in kept.works.values() if work.current]
+    by_hand = sum(work.by_hand for work in current)
+    return FileOutcome.of(
+        target, "planned", segments=len(original.traces), reused=len(current), by_hand=by_hand
+    )
 
 
 def write_outputs(
-    plan: Plan, project: Project, store: Store, inputs: str, *, force: bool
+    task: Task, run: Run, project: Project, lock: Lock, archive: Archive, *, force: bool
 ) -> list[FileOutcome]:
-    job = plan.job.record.id
-    rows = defaultdict(list)
-    for row in whole_segments(store.rows(job), plan.language):
-        rows[row.document].append(row)
-    outcomes, records = [], {}
-    for position, survey in enumerate(plan.surveys):
-        outcome = planned(survey, plan.job.sources[position])
-        outcome.gaps = sum(row.work.translation is None for row in rows[position])
-        outcomes.append(outcome)
-        data, output = store.output(job, position), survey.target.output
-        if output == STREAM:
-            write_atomically(output, data)
-            outcome.status = "written"
+    rows, outcomes, deliveries = by_document(run.rows, run.target), [], []
+    for position, ((target, output), kept) in enumerate(
+        zip(task.outputs.items(), task.plan.kept, strict=True)
+    ):
+        works, assembled = [row.work for row in rows[position]], run.outputs[position]
+        outcomes.append(outcome := planned(target, output.original, kept))
+        outcome.gaps = sum(work.translation is None for work in works)
+        outcome.stale, outcome.status = sum(work.stale for work in works), "written"
+        if output.path == STREAM:
+            write_atomically(STREAM, assembled.data)
             continue
-        entry = _entry(plan, position, project)
+        entry = _entry(output.original, task.plan.memory_name, run)
         try:
-            data = _to_write(survey, entry, rows[position], data, force=force)
+            with naming(output.path):
+                ours = describe(entry, output.original, works, assembled.data, assembled.parsed)
+                data = _to_write(output, entry, ours, assembled.data, force=force)
         except InputError as error:
-            outcome.status, outcome.error = "failed", f"{output}: {error}"
+            outcome.status, outcome.error = "failed", str(error)
             continue
-        written = Written(digest(data), "", entry.dump())
-        store.save_written(str(output.absolute()), written)
-        outcome.status = "unchanged" if data == survey.present else "written"
-        if data != survey.present:
-            write_atomically(output, data)
-        finished = all(
-            line.stage != "gap" and STAGES.index(line.stage) >= STAGES.index(entry.aim)
-            for line in entry.lines
+        outcome.status, outcome.retired = (
+            "unchanged" if data == output.present else "written",
+            kept.newly_retired,
         )
-        records[output] = written._replace(inputs=inputs if finished else "")
-    if records:
-        with FileLock(store.folder / "lock-file.guard"):
-            lock = Lock(project.lock_file)  # another run may have written it since we read it
-            _note_moves(lock, plan, project, records.keys())
-            lock.blocks |= {
-                ("file", name_of(output, lock.path)): one.entry for output, one in records.items()
-            }
-            lock.set_memory(
-                plan.language.tag, plan.memory_name, _shared(stored_memory(store, job), plan, lock)
-            )
-            lock.save()
-    with store.transaction():
-        for output, written in records.items():
-            store.save_written(str(output.absolute()), written)
-        record = store.required_job(job)
-        for survey, outcome in zip(plan.surveys, outcomes, strict=True):
-            if outcome.status != "failed":
-                record.undelivered.pop(survey.name, None)
-        store.save_job(record)
+        finished = all(work.current and work.reached(entry.aim) for work in works)
+        deliveries.append(_Delivery(output, kept, entry, data, finished))
+    if deliveries:
+        _deliver(deliveries, task, run, project, lock)
+        _remember(deliveries, task, run, archive)
     return outcomes
 
 
-def _note_moves(lock: Lock, plan: Plan, project: Project, written: Collection[Path]) -> None:
-    surveys = [survey for survey in plan.surveys if survey.target.output in written]
-    for output in {output for survey in surveys for output in survey.heir_of}:
-        if text := lock.text_of(output):
-            entry = lock.entry(text, output)
-            entry.moved = not lock.place(entry.source).exists()
-            lock.blocks["file", output] = entry.dump()
-    for survey in surveys:
-        if survey.entry:
-            lock.blocks.pop(("file", survey.renamed_from), None)
-    for output in lock.orphans(project.paths, plan.language.tag):
-        if not lock.place(output).exists():
+def _deliver(deliveries: Sequence[_Delivery], task: Task, run: Run, project: Project, lock: Lock) -> None:
+    if changing := [one for one in deliveries if one.data != one.output.present]:
+        with lock.editing():
+            for one in changing:
+                retired = [*one.kept.retired, *(line for _, line in one.kept.given)]
+                pending = one.entry.model_copy(update={"pending": True, "retired": retired}).dump()
+                lock.blocks["file", one.output.name] = list(dict.fromkeys([*one.output.texts, pending]))
+    for one in changing:
+        write_atomically(one.output.path, one.data)
+    originals = {one.output.name: one.output.original for one in deliveries}
+    written = set(originals.values())
+    for one in deliveries:
+        # A person's text that was to move to a file which could not be written is retired instead.
+        one.entry.retired = [*one.kept.retired, *(line for to, line in one.kept.given if to not in written)]
+    entries = {one.output.name: one.entry for one in deliveries}
+    memory = Memory(brief=run.record.brief, terms=run.terms.terms)
+    with lock.editing():
+        record_memory(lock, task.plan.memory_name, memory, entries, originals)
+        _record_moves(deliveries, lock.orphans(project.paths, run.target.tag), lock)
+        lock.blocks |= {("file", name): [entry.dump()] for name, entry in entries.items()}
+
+
+def _record_moves(deliveries: Sequence[_Delivery], orphans: Sequence[str], lock: Lock) -> None:
+    for output in {output for one in deliveries for output in one.kept.taken_from}:
+        if entries := lock.entries(output):
+            moved = {"moved": not lock.place(entries[-1].source).exists()}
+            lock.blocks["file", output] = [entry.model_copy(update=moved).dump() for entry in entries]
+    for one in deliveries:
+        if one.output.entry:
+            lock.blocks.pop(("file", one.output.renamed_from), None)
+    for output in orphans:
+        if not lock.place(output).exists() and not any(entry.retired for entry in lock.entries(output)):
             lock.blocks.pop(("file", output), None)
 
 
-def _shared(memory: Memory, plan: Plan, lock: Lock) -> Memory:
-    """A run on some of the files that share a record leaves the others their terms."""
-    tag, names = plan.language.tag, {survey.name for survey in plan.surveys}
-    others = (
-        lock.text_of(output)
-        for (source, to), outputs in lock.translations.items()
-        if to == tag and source not in names and lock.place(source).exists()
-        for output in outputs
+def _remember(deliveries: Sequence[_Delivery], task: Task, run: Run, archive: Archive) -> None:
+    # A step that failed is tried again by the next run.
+    inputs = "" if any(problem.check == "reconcile" for problem in run.record.problems) else task.inputs
+    archive.save_written(
+        {
+            one.output.path: Written(digest(one.data), inputs if one.finished else "", one.entry.dump())
+            for one in deliveries
+        }
     )
-    earlier = lock.memory(tag, plan.memory_name)
-    if not earlier or all(Entry.head(text).memory != plan.memory_name for text in others if text):
-        return memory
-    terms = {term.source: term for term in (*earlier.terms, *memory.terms)}
-    return memory.model_copy(update={"terms": list(terms.values())})
+    for one in deliveries:
+        run.record.undelivered.pop(one.output.original.source.name, None)
+    run.save(record=True)
 
 
-def planned(survey: Survey, source: Source) -> FileOutcome:
-    return FileOutcome.of(
-        survey.target,
-        "planned",
-        segments=len(survey.document.segments),
-        reused=source.reused,
-        by_hand=sum(work.stage == "human" for work in source.inherited.values()),
-    )
-
-
-def _entry(plan: Plan, position: int, project: Project) -> Entry:
-    survey = plan.surveys[position]
+def _entry(original: Original, memory: str, run: Run) -> Entry:
     return Entry(
-        source=survey.name,
-        language=plan.language.tag,
-        format=survey.format,
-        memory=plan.memory_name,
-        source_language=plan.job.record.stated_source,
-        style=project.style,
-        aim=Roles(project).final_stage,
-        anchors=plan.job.sources[position].linked_anchors,
-        bilingual=project.bilingual,
+        source=original.source.name,
+        language=run.target.tag,
+        format=original.source.format,
+        memory=memory,
+        source_language=run.record.stated_source,
+        style=run.settings.style,
+        aim=run.roles.final_stage,
+        anchors=original.source.linked_anchors,
+        included=original.source.included,
+        bilingual=run.settings.bilingual,
     )
 
 
-def _lost_key(survey: Survey, theirs: Reading, ours: Reading) -> str | None:
+def _to_write(output: OutputFile, entry: Entry, ours: Reading, data: bytes, *, force: bool) -> bytes:
+    """Choose between the new bytes and the present ones, which stay if we have nothing to change."""
+    if output.path.is_file() and read_bytes(output.path) != output.present:
+        raise InputError("it changed while the run went on, so it was left alone; run the command again")
+    theirs, before = output.reading, output.entry
+    if not theirs or output.present is None or force:
+        return data
+    if lost := _lost_key(output.original, theirs, ours):
+        raise InputError(
+            f"its translation of {lost!r} has no place in the source's structure; --force drops it"
+        )
+    written = before.frames if before else ours.frames
+    nothing_new = ours.digests == theirs.digests and (not ours.frames or ours.frames == written)
+    if (edited := theirs.frame_edit(written, ours.frames)) is not None:
+        if not nothing_new:
+            raise InputError(theirs.edited_outside(edited))
+        return output.present
+    # The digests of an archive's text say nothing of its pictures.
+    same_source = before and before.exact_source == entry.exact_source and not get_format(entry.format).binary
+    return output.present if nothing_new and same_source and not entry.sealed else data
+
+
+def _lost_key(original: Original, theirs: Reading, ours: Reading) -> str | None:
     """A person's string that a locale file could not carry over. Gettext keeps those as obsolete entries."""
-    if survey.format == "po":
+    if original.source.format == "po":
         return None
-    keys = {*survey.dropped, *(segment.key for segment in (*survey.document.segments, *ours.by_key.values()))}
+    keys = {
+        *original.source.dropped,
+        *(one.key for one in (*original.document.segments, *ours.by_key.values())),
+    }
     texts = {segment.text for segment in ours.by_key.values()}  # an array's items may have moved
     return next(
         (one.key for one in theirs.by_key.values() if one.key not in keys and one.text not in texts), None
     )
-
-
-def _to_write(survey: Survey, entry: Entry, rows: list[Row], data: bytes, *, force: bool) -> bytes:
-    """Fills in the entry. Where we have nothing to change, a file that a person touched keeps its bytes."""
-    output = survey.target.output
-    if output.is_file() and read_if_there(output) != survey.present:
-        raise InputError("it changed while the job ran, so it was left alone; run the command again")
-    ours = readback.describe(
-        entry, survey.document.segments, [row.work for row in rows], data, survey.options
-    )
-    theirs = survey.reading
-    if not theirs or survey.present is None or force:
-        return data
-    if lost := _lost_key(survey, theirs, ours):
-        raise InputError(
-            f"its translation of {lost!r} has no place in the source's structure; --force drops it"
-        )
-    written = survey.entry.frames if survey.entry else ours.frames
-    if (edited := frame_edit(written, theirs, ours.frames)) is None:
-        return data
-    if (ours.digests, ours.frames) == (theirs.digests, written):
-        return survey.present
-    raise InputError(edited_outside(theirs, edited))

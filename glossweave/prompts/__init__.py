@@ -1,25 +1,21 @@
 """A step's prompt: its template as instructions, then reference text, stable parts first, then the task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from glossweave.models.calls import Request, Step
+from glossweave.prompts.templates import render
 from glossweave.state.graph import Context, Json
 from glossweave.text.markup import escape, escape_attribute
 from glossweave.text.segments import Segment
 
 GAP = "<gap/>"
 
-_templates = Environment(
-    loader=PackageLoader(__name__, "."), undefined=StrictUndefined, trim_blocks=True, auto_reload=False
-)
-
 
 def request(
     step: Step,
     task: Iterable[str],
+    templates: Mapping[str, str],
     *,
     room: int,
     brief: str = "",
@@ -29,7 +25,7 @@ def request(
 ) -> Request:
     """Templates see the task, so that they explain only what it holds."""
     body = "\n".join(task)
-    instructions = _templates.get_template(f"{step}.jinja").render(task=body, **facts).strip()
+    instructions = render(step, templates, task=body, **facts)
     reference = "".join(f"{section}\n\n" for section in _reference(brief, context or {}))
     return Request(step, instructions, f'{reference}<task step="{step}">\n{body}\n</task>', room, attempt)
 

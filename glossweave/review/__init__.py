@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from glossweave.project.stored import StoredJob
+from glossweave.project.stored import StoredRun
 from glossweave.review.content import content
 
 __all__ = ["is_review_page", "review_page"]
@@ -28,14 +28,14 @@ _SCRIPTS = (
 )
 
 
-def review_page(jobs: Sequence[StoredJob]) -> str:
+def review_page(runs: Sequence[StoredRun]) -> str:
     style, script = _joined(*_STYLES), _joined(*_SCRIPTS)
     return Template(_joined("page.html")).substitute(
         style=style,
         style_hash=_hash(style),
         script=script,
         script_hash=_hash(script),
-        content=_inert_json(content(jobs)),
+        content=_inert_json(content(runs)),
     )
 
 

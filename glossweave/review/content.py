@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from glossweave.project.stored import StoredJob
+from glossweave.project.stored import StoredRun
 from glossweave.review import text
+from glossweave.run.work import Row
 from glossweave.state.results import Usage
-from glossweave.store.records import Row
 from glossweave.terms.consistency import term_consistency
 from glossweave.terms.term import Term
 from glossweave.text.languages import language
@@ -19,32 +19,32 @@ Json = dict[str, Any]
 _NOT_THE_KEY = re.compile(r"^#([0-9a-f]{16}$)?")
 
 
-def content(jobs: Sequence[StoredJob]) -> list[Json]:
+def content(runs: Sequence[StoredRun]) -> list[Json]:
     by_language = defaultdict(list)
-    for job in jobs:
-        by_language[job.record.target].append(job)
+    for run in runs:
+        by_language[run.record.target].append(run)
     return [_work_in(tag, by_language[tag]) for tag in sorted(by_language)]
 
 
-def _work_in(tag: str, jobs: Sequence[StoredJob]) -> Json:
-    documents = sorted(((name, job) for job in jobs for name in job.documents), key=lambda pair: pair[0])
+def _work_in(tag: str, runs: Sequence[StoredRun]) -> Json:
+    documents = sorted(((name, run) for run in runs for name in run.documents), key=lambda pair: pair[0])
     segments: list[Json] = []
     terms: dict[tuple[str, str], Json] = {}
     usage = Usage()
-    for job in jobs:
-        usage.include(job.usage)
-        _enter_terms(terms, job)
-    for file, (name, job) in enumerate(documents):
-        _enter_mentions(terms, job, job.documents[name], first=len(segments))
-        segments += [_segment(row, file) for row in job.documents[name]]
+    for run in runs:
+        usage.include(run.usage)
+        _enter_terms(terms, run)
+    for file, (name, run) in enumerate(documents):
+        _enter_mentions(terms, run, run.documents[name], first=len(segments))
+        segments += [_segment(row, file) for row in run.documents[name]]
     return {
         "language": _language(tag),
-        "files": [{"name": name, "language": _language(job.record.source)} for name, job in documents],
+        "files": [{"name": name, "language": _language(run.record.source)} for name, run in documents],
         "segments": segments,
         "terms": sorted(terms.values(), key=lambda term: (-len(term["mentions"]), term["source"])),
-        "briefs": _briefs(jobs),
-        "problems": list(dict.fromkeys(problem.message for job in jobs for problem in job.record.problems)),
-        "unfinished": not all(job.record.finished for job in jobs),
+        "briefs": _briefs(runs),
+        "problems": list(dict.fromkeys(problem.message for run in runs for problem in run.record.problems)),
+        "unfinished": not all(run.record.finished for run in runs),
         "usage": usage.model_dump(),
     }
 
@@ -78,21 +78,21 @@ def _segment(row: Row, file: int) -> Json:
     return {"file": file, "source": text.parts(segment.text, labels), **present}
 
 
-def _enter_terms(terms: dict[tuple[str, str], Json], job: StoredJob) -> None:
-    """Jobs that render a term alike share its entry."""
-    for term in job.terms.terms:
-        known = term.model_dump() | {"enforced": term.enforced, "language": _language(job.record.source)}
+def _enter_terms(terms: dict[tuple[str, str], Json], run: StoredRun) -> None:
+    """Runs that render a term alike share its entry."""
+    for term in run.terms.terms:
+        known = term.model_dump() | {"enforced": term.enforced, "language": _language(run.record.source)}
         terms.setdefault(_key(term), known | {"mentions": [], "checked": 0, "departures": [], "rivals": []})
-    for kept, rival in job.terms.conflicts:
+    for kept, rival in run.terms.conflicts:
         _add_new(terms[_key(kept)]["rivals"], [rival.target])
 
 
-def _enter_mentions(terms: dict[tuple[str, str], Json], job: StoredJob, rows: list[Row], first: int) -> None:
+def _enter_mentions(terms: dict[tuple[str, str], Json], run: StoredRun, rows: list[Row], first: int) -> None:
     for index, row in enumerate(rows, first):
-        for term in job.terms.find(row.segment.text):
+        for term in run.terms.find(row.segment.text):
             terms[_key(term)]["mentions"].append(index)
-    pairs = ((row.segment.text, None if row.work.model == "pseudo" else row.work.translation) for row in rows)
-    for use in term_consistency(pairs, job.terms).terms:
+    pairs = ((row.segment.text, row.work.real_translation) for row in rows)
+    for use in term_consistency(pairs, run.terms).terms:
         entry = terms[_key(use.term)]
         entry["checked"] += len(use.mentions)
         entry["departures"] += [first + index for index in use.departures]
@@ -107,12 +107,12 @@ def _add_new(known: list[str], found: Iterable[str]) -> None:
     known[:] = dict.fromkeys([*known, *found])
 
 
-def _briefs(jobs: Sequence[StoredJob]) -> list[Json]:
-    """An update inherits its brief, so several jobs may have the same."""
+def _briefs(runs: Sequence[StoredRun]) -> list[Json]:
+    """An update inherits its brief, so several runs may have the same."""
     files: dict[tuple[str, str, str, str | None], list[str]] = defaultdict(list)
-    for job in jobs:
-        record = job.record
-        files[record.brief, record.summary.source, record.summary.target, record.source] += job.documents
+    for run in runs:
+        record = run.record
+        files[record.brief, record.summary.source, record.summary.target, record.source] += run.documents
     return [
         {"brief": brief, "source": source, "target": target, "language": _language(tag), "files": names}
         for (brief, source, target, tag), names in files.items()

@@ -1,22 +1,25 @@
-"""The state of the graph and of its lanes. All of it is plain JSON; results live in the work database."""
+"""The state of the graph and of its lanes. All of it is plain JSON; results live in the run's store."""
 
-from typing import Any, Literal, NotRequired
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # on Python 3.11 pydantic reads no other TypedDict
 
-from glossweave.settings import Quality
-
 Json = dict[str, Any]
-Glossary = dict[str, str] | list[Json]
 
 
-class Input(TypedDict):
-    text: str
-    target_language: str
-    source_language: NotRequired[str | None]
-    format: NotRequired[str | None]
-    glossary: NotRequired[Glossary | None]
+class Input(BaseModel):
+    """Translate a whole document, keeping its markup and holding its terms consistent."""
+
+    text: str = Field(description="The whole document.")
+    target_language: str = Field(description="A tag or an English name, such as de, es-MX or Japanese.")
+    source_language: str | None = Field(None, description="The document's language. Unset: detected.")
+    format: str | None = Field(
+        None, description="text (the default), markdown, html, json, srt, po and so on."
+    )
+    glossary: Json | list[Any] | None = Field(
+        None, description="Terms to hold to: a mapping of source to target, or a list of objects with both."
+    )
 
 
 class Output(TypedDict):
@@ -24,31 +27,38 @@ class Output(TypedDict):
     complete: bool
     problems: list[Json]
     terms: list[Json]
-    summary: dict[str, str]
+    translation_summary: dict[str, str]
     usage: Json
 
 
-class JobId(TypedDict):
-    job: str
+class Address(TypedDict):
+    """Where a step finds its run, and what the run was asked for."""
+
+    run: Annotated[str, lambda earlier, later: later]  # all the lanes of a fork report the same new one
+    scope: str
+    options: Json
+    target_language: str
+    style: str
 
 
-class Plan(JobId):
+class State(Address, Output):
+    text: str
+    source_language: str | None
+    format: str | None
+    glossary: Json | list[Any] | None
+    brief: str  # it and `terms` may be edited
+    seal: dict[str, str]  # digests of the fields as the last step left them, which show a later edit
     awaits_approval: bool
     lanes: list[list[int]]  # the first and the last chunk of each
 
 
-class State(Input, Plan, Output):
-    pass
+class Finished(TypedDict):
+    """A translated passage as plain text. A later one with the same index replaces it."""
 
-
-class RunOptions(BaseModel):
-    """What the caller of a served graph may choose. It holds no address, key or path."""
-
-    model: str | None = Field(None, description="A chat model at the server's endpoint, local or pseudo.")
-    quality: Quality | None = Field(None, description="fast, standard (the default) or best.")
-    style: str | None = Field(None, description="Instructions to the translator, reviewer and editor.")
-    approve_terms: bool | None = Field(None, description="Pause after the pre-pass to edit the terms.")
-    retranslate: bool = Field(False, description="Ignore stored work on this text.")
+    index: int
+    document: str
+    source: str
+    translation: str
 
 
 class Progress(TypedDict):
@@ -61,6 +71,7 @@ class Progress(TypedDict):
     segments: int
     tokens: int
     cost: float | None
+    finished: list[Finished]
 
 
 class Context(TypedDict, total=False):
@@ -74,7 +85,7 @@ class Context(TypedDict, total=False):
     after: str
 
 
-class Lane(JobId, total=False):
+class Lane(Address, total=False):
     """Texts are keyed by segment number, and belong to the current chunk alone."""
 
     chunk: int

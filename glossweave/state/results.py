@@ -1,8 +1,9 @@
-"""What a job gives back."""
+"""What a run gives back."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from glossweave.errors import GlossweaveError
 from glossweave.terms.term import Term
@@ -61,7 +62,7 @@ class Result(BaseModel):
     complete: bool
     problems: list[Problem]
     terms: list[Term]
-    summary: Summary
+    summary: Summary = Field(validation_alias=AliasChoices("summary", "translation_summary"))
     usage: Usage
 
 
@@ -70,7 +71,8 @@ class IncompleteTranslation(GlossweaveError):
 
     exit_code = 3
 
-    def __init__(self, result: Result) -> None:
-        gaps = [problem for problem in result.problems if problem.severity == "error"]
-        super().__init__(f"{len(gaps)} segment(s) could not be translated; the first: {gaps[0]}")
-        self.result = result
+    def __init__(self, result: Any, errors: Sequence[object]) -> None:
+        super().__init__(
+            f"{len(errors)} segment(s) or file(s) could not be translated; the first: {errors[0]}"
+        )
+        self.result = result  # a `Result`, or for files an `Outcome`

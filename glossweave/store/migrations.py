@@ -2,6 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
+from glossweave.store.first_schema import items_from_tables
+
 migrations = Migrations("glossweave")
 
 _FIRST_TABLES = """
@@ -38,3 +40,12 @@ create table outputs (path text primary key, digest text not null, inputs text n
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def one_table_of_items(db: Database) -> None:
+    """The work database becomes one of several stores, which all hold texts by key."""
+    db.execute("create table items (key text primary key, value text not null, touched real not null)")
+    db.conn.executemany("insert or replace into items values (?, ?, ?)", list(items_from_tables(db)))
+    for table in "documents rows chunks terms replies spending outlays examples outputs jobs".split():  # noqa: SIM905
+        db.execute(f"drop table {table}")

@@ -1,56 +1,18 @@
-"""What the work database holds."""
+"""What is stored of a run. Later releases must go on reading these."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from glossweave.checks import Finding
-from glossweave.state.results import Problem, Summary
+from glossweave.models.calls import Reply
+from glossweave.run.work import Row, Work
+from glossweave.state.results import Problem, Spending, Summary, Usage
 from glossweave.terms.term import Term
 from glossweave.text.segments import Segment
 
-Stage = Literal["draft", "reviewed", "polished", "human"]
-STAGES: tuple[Stage, ...] = ("draft", "reviewed", "polished", "human")
-HUMAN_REVISED = Finding("revised", "warning", "Its source changed, so a person's translation was revised.")
-
-
-@dataclass(slots=True)
-class Work:
-    """All that has been done on one segment."""
-
-    translation: str | None = None
-    stage: Stage = "draft"
-    model: str = ""
-    outdated: str = ""  # a translation to revise, because its source or a glossary entry changed
-    draft: str = ""  # what the translation was before an edit
-    note: str = ""  # the reviewer's
-    findings: list[Finding] = field(default_factory=list)
-    declined: list[str] = field(default_factory=list)  # renderings that reconcile is not to ask for again
-    as_written: str = ""  # a person's text exactly as it stands in the file, line breaks and all
-
-    @property
-    def from_a_person(self) -> bool:
-        return self.stage == "human" or HUMAN_REVISED in self.findings
-
-
-@dataclass(slots=True)
-class Row:
-    """A segment of a job, or one piece of an oversized segment."""
-
-    number: int  # its place in the job
-    document: int
-    index: int  # the segment's place in its document
-    segment: Segment
-    tokens: int
-    work: Work
-    inherited: bool = False  # its translation predates this job
-    whole: str = ""  # on the first piece: the text of all the pieces
-    same_as: int | None = None  # the row of an identical locale string, which is translated for both
-
 
 class Source(BaseModel):
-    """A document of a job."""
+    """A document of a run."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -60,21 +22,35 @@ class Source(BaseModel):
     existing: bytes | None = None  # the present target of a locale file
     dropped: list[str] = []  # its keys that have left the source
     linked_anchors: list[str] = []
-    inherited: dict[int, Work] = {}  # by segment index
-
-    @property
-    def reused(self) -> int:
-        return sum(work.translation is not None and not work.outdated for work in self.inherited.values())
+    included: dict[str, str] = {}
 
 
-class JobRecord(BaseModel):
+class Start(BaseModel):
+    """What a run set out from. It never changes."""
+
+    sources: list[Source]
+    rows: list[Row]
+    glossary: list[Term] | None = None  # the entries that the text uses; None if that was not recorded
+    examples: list[tuple[str, str]] = []  # imported pairs
+    removed: dict[str, list[tuple[Segment, Work]]] = {}  # by document, what the run before had and this lacks
+
+
+class RunRecord(BaseModel):
+    """What a run was asked for, and how far it has come."""
+
     id: str
+    documents: list[str] = []
     target: str
     source: str | None = None  # as stated, or else detected
     stated_source: str | None = None
     recipe: dict[str, Any]
-    for_text: bool = False  # made from a string: the output carries the translation, and the job expires
+    setup: str = ""  # see `Setup.identity`; empty if that was not recorded
+    for_text: bool = False  # made from a string, so the graph's output carries the translation
     afresh: bool = False  # ordered with --retranslate
+    thread: str = ""  # the host's thread that owns it
+    holder: str = ""  # changes whenever a worker loads it, which tells others that their copy is out of date
+    private: bool = False  # shaped by one thread's approval or edits, so no other run builds on it
+    steps: dict[str, str] = {}  # for each node, the host's checkpoint from which it ran
     # The documents whose output is yet to be written, each with a digest of the lock entry that it updates.
     undelivered: dict[str, str] = {}
     brief: str = ""
@@ -83,16 +59,37 @@ class JobRecord(BaseModel):
     problems: list[Problem] = []  # those that belong to no segment
     term_mentions: int = 0  # pairs of a segment and an enforced term in it
     term_departures: int = 0
-    parsed: bool = False
     prepared: bool = False
+    asked: bool = False  # its terms were written to a file for approval
     approved: bool = False
     reconciled_rounds: int = 0
     finished: bool = False
+    usage: Usage = Usage()  # once it is finished; until then its calls are stored one by one
+    earlier_usage: Usage = Usage()  # of the runs that it replaced
 
 
-@dataclass(frozen=True)
-class NewJob:
-    record: JobRecord
-    sources: list[Source]
-    terms: list[Term]
-    examples: list[tuple[str, str]]  # imported pairs
+class Call(BaseModel):
+    """One request to a model. A failed one has no reply, and a reply taken from another run cost nothing."""
+
+    key: str = ""
+    reply: Reply | None = None
+    step: str = ""
+    spending: Spending | None = None
+
+
+class Listing(NamedTuple):
+    """Says that a run worked on a document."""
+
+    started: float
+    target: str
+    name: str
+    run: str
+    position: int
+
+
+class Written(NamedTuple):
+    """An output file as we last left it."""
+
+    digest: str
+    inputs: str  # a digest of all that it was made from; empty if work remains
+    entry: str  # its part of the lock file

@@ -67,6 +67,21 @@ def plain(tagged: str, standalone: str = " ") -> str:
     return unescape(TAG.sub(lambda tag: "" if "g" in tag[1] else standalone, tagged))
 
 
+def readable(tagged: str, like: str = "") -> str:
+    """The text as a reader meets it: without tags, and with what each standalone placeholder shows.
+
+    A translation does not say what its placeholders show, so that is taken from the source that it is `like`.
+    """
+    shows = {part.mark: part.shows for part in split(like) if isinstance(part, Placeholder)}
+    words = []
+    for part in split(tagged):
+        if isinstance(part, str):
+            words.append(part)
+        elif part.mark.startswith("x"):
+            words.append(part.shows or shows.get(part.mark) or "…")
+    return "".join(words)
+
+
 def bare(tagged: str) -> str:
     """Without `is` hints: what an unchanged translation of this source looks like."""
     return TAG.sub(lambda tag: f"<{tag[1]}/>" if tag[1][0] == "x" else tag[0], tagged)

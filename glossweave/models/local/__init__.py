@@ -3,7 +3,6 @@
 Only loading a model imports the libraries of the `local` extra.
 """
 
-from glossweave.models.local.drafting import Draft
 from glossweave.models.local.engine import LocalEngine, require_pair
 
-__all__ = ["Draft", "LocalEngine", "require_pair"]
+__all__ = ["LocalEngine", "require_pair"]

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from glossweave.checks import Expectation, check, check_form
+from glossweave.models.engines import Draft
 from glossweave.models.local.cutting import QUOTE, Layout, Phrase, by_clause, by_force
 from glossweave.models.local.masking import Masked, Style
 from glossweave.models.local.targets import TARGETS
@@ -27,11 +28,6 @@ _OTHER = Style("ZQ", ('""', "[]", "()"), as_sentence=True)
 # The ways to ask, on the first attempt and on later ones: style, beam size, and the faults to put up with.
 _QUICK = ((_USUAL, 1, 0.0), (_OTHER, 1, 0.0), (_USUAL, 4, _SERIOUS))
 _THOROUGH = ((_USUAL, 8, 0.0), (_OTHER, 8, 0.0))
-
-
-class Draft(NamedTuple):
-    text: str
-    doubt: str = ""
 
 
 def phrases_in(layouts: Iterable[Layout]) -> list[Phrase]:

@@ -1,15 +1,18 @@
 """Tagged text in, drafts out."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from glossweave.errors import InputError
+from glossweave.models.engines import Draft, Translator
 from glossweave.models.local import forcing
 from glossweave.models.local.cutting import Layout, Phrase, by_clause, lay_out
-from glossweave.models.local.drafting import Draft, Drafter, joined, phrases_in
+from glossweave.models.local.drafting import Drafter, joined, phrases_in
 from glossweave.models.local.tags import filled
 from glossweave.models.local.targets import TARGETS
+from glossweave.settings import Settings
 from glossweave.terms.record import TermRecord
 from glossweave.terms.term import Term
 from glossweave.text.languages import Language, language
@@ -65,6 +68,29 @@ class LocalEngine:
             draft._replace(text=TARGETS[target.base].punctuate(filled(draft.text, signs), text))
             for text, (_, signs), draft in zip(texts, laid_out, whole, strict=True)
         ]
+
+
+_loaded = cache(LocalEngine)
+
+
+class LocalTranslator(Translator):
+    """The local model as a run's engine. A process loads it once."""
+
+    tries = 3
+    notice = "using the built-in local model: draft quality"
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(name, settings)
+        self._engine = _loaded(settings.local_model_dir)
+
+    @classmethod
+    def require(cls, source: Language | None, target: Language) -> None:
+        require_pair(source, target)
+
+    def translate(
+        self, texts: Sequence[str], target: Language, terms: Sequence[Term], attempt: int
+    ) -> list[Draft]:
+        return self._engine.translate(texts, target, terms, min(attempt, self.tries - 1))
 
 
 def _in_clauses(layout: Layout) -> Layout:

@@ -60,6 +60,8 @@ def json_entries(value: object, source: Language | None, target: Language) -> It
 
 
 def _item(where: str, item: object, source: Language | None, target: Language) -> Entry:
+    if isinstance(item, Term):
+        item = item.model_dump(include={"source", "target", *DETAILS})
     if isinstance(item, list | tuple) and len(item) == 2:
         item = {"source": item[0], "target": item[1]}
     if not isinstance(item, Mapping):

@@ -1,0 +1,1 @@
+"""glossweave from Python: strings, files, and the graph for a host of your own."""

@@ -1,0 +1,146 @@
+"""What the command line does with files, as functions. Like it, they read the project's glossweave.toml."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, cast
+
+from glossweave.api.texts import Glossary, Model
+from glossweave.checks.own import OwnCheck
+from glossweave.errors import Interrupted, Stopped
+from glossweave.files import write_export
+from glossweave.graph.bridge import blocking, wait_for
+from glossweave.history.orders import Orders
+from glossweave.project import terms
+from glossweave.project.commands import translate_project
+from glossweave.project.config import Project
+from glossweave.project.outcome import Outcome
+from glossweave.project.status import FileStatus, project_status
+from glossweave.project.stored import export_tmx, stored_runs
+from glossweave.project.watcher import Watcher
+from glossweave.review import is_review_page, review_page
+from glossweave.setup import Setup
+from glossweave.state.graph import Progress
+from glossweave.state.results import IncompleteTranslation
+from glossweave.store import folder
+from glossweave.terms.glossary import names_files
+from glossweave.terms.term import Term
+
+Place = str | PathLike[str]
+Paths = Place | Sequence[Place] | None
+Languages = str | Sequence[str] | None
+
+
+async def atranslate_files(
+    paths: Paths = None,
+    to: Languages = None,
+    *,
+    source: str | None = None,
+    output: Place | None = None,
+    glossary: Glossary | None = None,
+    model: Model | None = None,
+    checks: Sequence[OwnCheck] = (),
+    dry_run: bool = False,
+    retranslate: bool = False,
+    adopt: bool = False,
+    force: bool = False,
+    store: bool = True,
+    allow_gaps: bool = False,
+    on_progress: Callable[[Progress], None] | None = None,
+    **settings: Any,
+) -> Outcome:
+    """Translate files, folders or globs into one or more languages. Calling again resumes or updates.
+
+    Raises `IncompleteTranslation` if a file fails or segments are left untranslated, unless `allow_gaps`.
+    """
+    loop, running, cancelled = asyncio.get_running_loop(), list[Future[None]](), False
+
+    def wait(work: Coroutine[Any, Any, None]) -> None:
+        if cancelled:
+            work.close()
+            raise Interrupted("cancelled")
+        running.append(asyncio.run_coroutine_threadsafe(work, loop))
+        running[-1].result()
+
+    def command() -> Outcome:
+        setup = _setup(
+            paths, to, source=source, output=output, glossary=glossary, model=model, checks=checks, **settings
+        )
+        orders = Orders(force, retranslate, adopt)
+        return translate_project(setup, orders, Watcher(on_progress), dry_run=dry_run, store=store, wait=wait)
+
+    thread = ThreadPoolExecutor(1)  # its own, since it waits for work that needs the loop's threads
+    try:
+        outcome = await loop.run_in_executor(thread, contextvars.copy_context().run, command)
+    finally:
+        cancelled = True
+        for work in running:
+            work.cancel()
+        thread.shutdown(wait=False)
+    if outcome.stopped:
+        raise Stopped(outcome.stopped)
+    if outcome.errors and not allow_gaps:
+        raise IncompleteTranslation(outcome, outcome.errors)
+    return outcome
+
+
+translate_files = blocking(atranslate_files)
+
+
+def status(paths: Paths = None, to: Languages = None, **settings: Any) -> list[FileStatus]:
+    """Tell which translations are current, stale, missing or unfinished."""
+    return project_status(_project(paths, to, **settings), Watcher())
+
+
+def find_terms(paths: Paths = None, to: Languages = None, **settings: Any) -> list[Term]:
+    """The term record of translated files, or else the result of a pre-pass."""
+    return terms.find_terms(_setup(paths, to, **settings), Watcher(), wait_for)
+
+
+def report(
+    page: Place, paths: Paths = None, to: Languages = None, *, force: bool = False, **settings: Any
+) -> None:
+    """Write the review page."""
+    html = review_page(stored_runs(_project(paths, to, **settings)))
+    write_export(Path(page), html.encode(), force=force, is_ours=is_review_page)
+
+
+def export(
+    file: Place, paths: Paths = None, to: Languages = None, *, force: bool = False, **settings: Any
+) -> int:
+    """Write the stored translations as TMX. Returns the number of pairs."""
+    data, pairs = export_tmx(_project(paths, to, **settings))
+    write_export(Path(file), data, force=force)
+    return pairs
+
+
+def clean(work_dir: Place | None = None) -> int:
+    """Remove a project's stored work. Returns the bytes freed."""
+    return folder.clean(Project.load(work_dir=work_dir).folder)
+
+
+def _project(paths: Paths, to: Languages, **given: Any) -> Project:
+    return cast(Project, _setup(paths, to, **given).settings)
+
+
+def _setup(
+    paths: Paths, to: Languages, *, source: str | None = None, glossary: object = None, **given: Any
+) -> Setup:
+    files = names_files(glossary)
+    given |= {
+        name: _as_list(value)
+        for name, value in (("paths", paths), ("tmx", given.get("tmx")))
+        if value is not None
+    }
+    given |= {"to": to, "source_language": source or given.get("source_language"), "glossary": files or None}
+    if given.get("output") is not None:
+        given["output"] = fspath(given["output"])
+    return replace(Setup.load(Project, **given), glossary=None if files else glossary)
+
+
+def _as_list(places: Place | Sequence[Place]) -> list[str]:
+    return [fspath(places)] if isinstance(places, str | PathLike) else [fspath(place) for place in places]

@@ -1,0 +1,115 @@
+"""The caller's own LangChain model, bare or wrapped, as an engine."""
+
+import asyncio
+import contextvars
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from inspect import isroutine
+from typing import Any
+
+from langchain_core.language_models import BaseLanguageModel
+from langchain_core.runnables import Runnable
+from pydantic import BaseModel, SecretStr
+
+from glossweave.digests import digest
+from glossweave.graph.bridge import serves_a_blocking_caller
+from glossweave.models.calls import Reply, Request
+from glossweave.models.chat import arguments_for, reply_of, temperature_for
+from glossweave.models.engines import ChatEngine
+from glossweave.settings import Settings
+
+OwnModel = Runnable[Any, Any]
+
+_NOT_PARAMETERS = ("callbacks", "cache", "metadata", "tags", "verbose", "rate_limiter", "run_name")
+_threads = ThreadPoolExecutor(1024, "glossweave-model")  # made as needed; the traffic limits how many
+_first_seen: dict[int, dict[str, object]] = {}
+
+
+class OwnEngine(ChatEngine):
+    """It is called with the parameters that the caller gave it."""
+
+    def __init__(self, name: str, settings: Settings, model: OwnModel) -> None:
+        super().__init__(name, settings)
+        self._model, self._identity = model, identity_of(model)
+
+    def identity(self, request: Request) -> object:
+        return self._identity
+
+    def secrets(self) -> Iterable[str]:
+        values = (value for model in _models_in(self._model) for value in vars(model).values())
+        return [*super().secrets(), *(v.get_secret_value() for v in values if isinstance(v, SecretStr))]
+
+    async def send(self, request: Request, cap: int) -> Reply:
+        parameters: dict[str, Any] = {}
+        if request.step != "prepass" and (chosen := temperature_for(self.settings, request)) is not None:
+            parameters["temperature"] = chosen
+        if self.settings.max_cost is not None:
+            parameters["max_tokens"] = cap
+        if serves_a_blocking_caller():
+            # The model's async client may belong to the caller's own event loop, and must not meet ours.
+            call = partial(self._model.invoke, *arguments_for(request), **parameters)
+            with suppress(NotImplementedError):
+                return reply_of(
+                    await asyncio.wrap_future(_threads.submit(contextvars.copy_context().run, call))
+                )
+        return reply_of(await self._model.ainvoke(*arguments_for(request), **parameters))
+
+
+def name_of(model: OwnModel) -> str:
+    """The name of the first model inside whatever wraps it, which is what prices go by."""
+    inner = next(_models_in(model), model)
+    fields = vars(inner)
+    return str(fields.get("model_name") or fields.get("model") or type(inner).__name__)
+
+
+def identity_of(model: OwnModel) -> str:
+    """A digest of the model's class, address and parameters, and of those of its wrappers."""
+    return digest(_described(model))
+
+
+def _described(value: object) -> object:
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): _described(item) for key, item in value.items() if key not in _NOT_PARAMETERS}
+    if isinstance(value, list | tuple):
+        return [_described(item) for item in value]
+    if isinstance(value, BaseLanguageModel):
+        return type(value).__qualname__, _parameters(value), _described(value._identifying_params)
+    if isinstance(value, Runnable):
+        return type(value).__qualname__, _described(_fields(value))
+    if isroutine(value):  # two closures of one function differ in what they hold
+        cells = (cell.cell_contents for cell in getattr(value, "__closure__", None) or ())
+        return value.__qualname__, [_described(held) for held in cells if isinstance(held, Runnable | str)]
+    return type(value).__qualname__
+
+
+def _parameters(model: BaseLanguageModel[Any]) -> dict[str, object]:
+    """What a model was given. Many classes declare no parameters, or not their address.
+
+    Whole numbers, switches and lists count as they were when we first saw the model, since it may use such
+    fields for counters and logs.
+    """
+    given = _fields(model)
+    if id(model) not in _first_seen:
+        _first_seen[id(model)] = {name: _described(value) for name, value in given.items()}
+        weakref.finalize(model, _first_seen.pop, id(model), None)
+    return _first_seen[id(model)] | {name: v for name, v in given.items() if isinstance(v, str | float)}
+
+
+def _fields(runnable: OwnModel) -> dict[str, object]:
+    names = runnable.model_fields_set if isinstance(runnable, BaseModel) else vars(runnable)
+    # A wrapper's name and description are filled in when they are first asked for.
+    skipped = (*_NOT_PARAMETERS, "_repr", "deps")
+    return {name: getattr(runnable, name, None) for name in names if name not in skipped}
+
+
+def _models_in(value: object) -> Iterator[BaseLanguageModel[Any]]:
+    if isinstance(value, BaseLanguageModel):
+        yield value
+    elif isinstance(value, Runnable | list | tuple):
+        for inner in vars(value).values() if isinstance(value, Runnable) else value:
+            yield from _models_in(inner)

@@ -1,0 +1,92 @@
+"""Running the checks with what the run knows, and keeping what passes."""
+
+from collections.abc import Sequence
+
+from glossweave.checks import Expectation, Finding, check_batch, check_form, length_ratio
+from glossweave.checks.length import expected_ratio
+from glossweave.checks.own import own_findings
+from glossweave.checks.prose import Prose
+from glossweave.prompts import replies
+from glossweave.run.run import Run
+from glossweave.run.work import Row
+from glossweave.text.segments import Segment
+
+MERGED = Finding("shift", "error", "It may hold the text of a neighbour. Give each segment its own reply.")
+LOSSES = ("missing", "empty", "omission", "shift")  # where the text may have gone to a neighbour
+
+_ROWS_FOR_RATIO = 60
+_A_FEW_WORDS = 10  # characters
+_LEEWAY = 0.25  # how far a sound translation may fall short of its expected length
+
+
+def findings_on(run: Run, segments: Sequence[Segment], texts: Sequence[str | None]) -> list[list[Finding]]:
+    if not run.roster.translates:
+        return [check_form(segment, text or "") for segment, text in zip(segments, texts, strict=True)]
+    terms = run.terms.find(" ".join(segment.text for segment in segments))
+    kept = [term.target for term in terms if term.target == term.source]
+    found = check_batch(segments, texts, Expectation(run.source, run.target, run.ratio, kept))
+    for findings, segment, text in zip(found, segments, texts, strict=True):
+        if text is not None and not errors(findings):
+            findings += own_findings(run.roster.setup.checks, segment.text, text)
+    return found
+
+
+def sentence_fault(run: Run, segment: Segment, text: str) -> Finding | None:
+    """Stricter than the checks, for a sentence of a paragraph that has failed before."""
+    findings = findings_on(run, [segment], [text])[0]
+    due, given = _due(run, segment.text), Prose.of(text).size
+    if given < due / 2 and due - given > _A_FEW_WORDS and not segment.limits:
+        findings.append(Finding("omission", "error", "Part of a sentence is missing."))
+    return next((f for f in findings if f.severity == "error" or f.check in ("omission", "echo")), None)
+
+
+def absorbing_neighbours(
+    run: Run, sources: Sequence[str], texts: Sequence[str | None], lost: set[int]
+) -> set[int]:
+    """Positions in a reply whose translation is long enough to hold what a neighbour has `lost`."""
+    spare = [
+        Prose.of(text or "").size - _due(run, source) for source, text in zip(sources, texts, strict=True)
+    ]
+    beside = ((one + step, one) for one in lost for step in (-1, 1))
+    return {
+        other
+        for other, one in beside
+        if 0 <= other < len(texts)
+        and other not in lost
+        and spare[other] + min(spare[one], 0) > -_LEEWAY * _due(run, f"{sources[other]} {sources[one]}")
+    }
+
+
+def _due(run: Run, source: str) -> float:
+    return Prose.of(source).size * expected_ratio(Expectation(run.source, run.target, run.ratio))
+
+
+def errors(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]
+
+
+def learn_ratio(run: Run, rows: Sequence[Row]) -> None:
+    """The document's own length ratio, from the translations up to these."""
+    latest = run.rows[max(0, rows[-1].number - _ROWS_FOR_RATIO) : rows[-1].number + 1]
+    pairs = (
+        (row.segment.text, row.work.translation)
+        for row in latest
+        if row.work.translation and not row.work.stale
+    )
+    run.ratio = length_ratio(pairs) or run.ratio
+
+
+def keep_drafts(run: Run, drafts: dict[str, str]) -> None:
+    """Take over the drafts that were edited in the lane's state, so that they reach the output."""
+    edited = []
+    for row in run.rows_of(drafts):
+        text = drafts[str(row.number)]
+        if text != row.work.translation:
+            text = replies.tagged(text, row.segment.text).strip()
+            if faults := errors(check_form(row.segment, text)):
+                run.warn(faults[0].check, f"The edited draft {row.number} was not used. {faults[0].message}")
+            else:
+                row.work.overrule(text)
+                run.record.private = True
+                edited.append(row)
+    run.save(edited, record=True)
