@@ -78,3 +78,9 @@ def write(path, blocks):
 
 def read(path):
     return path.read_text(encoding="utf-8").strip("\n").split("\n\n")
+
+
+def edit(path, index, block):
+    blocks = read(path)
+    blocks[index] = block
+    write(path, blocks)

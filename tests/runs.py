@@ -1,7 +1,12 @@
 """A small book to translate against a misbehaving stand-in."""
 
+import shutil
 import threading
+from collections import Counter
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from unittest import mock
 
 from tests import documents
 from tests.standin import REPLY_FAULTS, is_translation
@@ -46,7 +51,7 @@ def spoil(server, monkeypatch, change, **when):
 
 
 def fill_slots(provider, count):
-    """Holds the first drafts back until that many are in flight, so that the peak does not depend on timing."""
+    """Holds drafts back until that many are in flight, so that the peak does not depend on timing."""
     full, arrived = threading.Event(), []
 
     def hold(call):
@@ -57,3 +62,33 @@ def fill_slots(provider, count):
             full.wait(60)
 
     provider.on_request = hold
+
+
+def sent(provider):
+    return {source for call in provider.calls for source in call.sources}
+
+
+def repeats(calls):
+    """Prompts that were answered more than once."""
+    answered = Counter(
+        call.prompt for call in calls if call.sent and call.reply is not None and not call.fault
+    )
+    return sum(answered.values()) - len(answered)
+
+
+def drop_work_folder():
+    shutil.rmtree(".glossweave", ignore_errors=True)
+
+
+@contextmanager
+def dying_at_write(number):
+    """Leaves the user's files as a kill would, just before the write with this number (from 0)."""
+    writes, replace = count(), Path.replace
+
+    def die(path, target):
+        if next(writes) >= number:
+            raise OSError(5, "killed")
+        return replace(path, target)
+
+    with mock.patch.object(Path, "replace", die):
+        yield

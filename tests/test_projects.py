@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -138,37 +137,9 @@ def test_status(cli, server, site):
     assert cli("status", "--check").code == 0
 
 
-def test_two_branches_that_change_one_file_merge(cli, server, folder):
-    def git(*arguments):
-        subprocess.run(
-            ["git", "-c", "user.name=t", "-c", "user.email=t@example.org", *arguments],
-            check=True,
-            capture_output=True,
-        )
-
-    def commit(blocks):
-        write(Path("book.md"), blocks)
-        cli("translate", "book.md", "--to", "de")
-        git("add", ".")
-        git("commit", "-m", "Translate")
-
-    blocks, (first, second) = paragraphs(40), paragraphs(2, seed=7)
-    git("init", "-b", "main")
-    commit(blocks)
-    git("checkout", "-b", "other")
-    commit([first, *blocks])
-    git("checkout", "main")
-    commit([*blocks[:30], second, *blocks[30:]])
-    git("merge", "other", "-m", "Merge")
-    server.calls.clear()
-    assert cli("status", "--check").code == 0
-    assert "by hand" not in cli("translate", "book.md", "--to", "de").err and not server.calls
-
-
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        ("<<<<<<< HEAD\nend", "merge conflict"),
         ("glossweave-lock 99\nend", "newer glossweave"),
         ("nonsense\nend", "damaged"),
     ],

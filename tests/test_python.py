@@ -1,20 +1,25 @@
 """`translate`, `atranslate` and `build_graph`."""
 
 import asyncio
+import json
 import sqlite3
 from typing import TypedDict
 
 import pytest
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.output_parsers import StrOutputParser
+from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
-from glossweave import IncompleteTranslation, InputError, atranslate, build_graph, translate
+from glossweave import Finding, IncompleteTranslation, InputError, atranslate, build_graph, forget, translate
 from tests.documents import paragraphs
 from tests.runs import fill_slots
-from tests.standin import is_translation
+from tests.standin import StandIn, is_translation
 from tests.standin.chat import StandInChatModel
 
 SOURCE = paragraphs(40)
@@ -103,7 +108,7 @@ def test_a_glossary_may_be_a_mapping_or_a_file(server, tmp_path):
     ("arguments", "cause"),
     [
         ({"to": "Elvish"}, "unknown language"),
-        ({"format": "pdf"}, "unknown format"),
+        ({"format": "scroll"}, "unknown format"),
         ({"format": "docx"}, "not text"),
         ({"format": "json"}, "line 1"),
         ({"quality": "perfect"}, "quality"),
@@ -198,3 +203,143 @@ def test_two_models_of_one_class_share_nothing():
     for model in (one, other, one):
         translate("The keeper slept.", to="de", model=model)
     assert len(one.calls) == len(other.calls) == 1
+
+
+def test_unrelated_texts_of_one_name_share_nothing(server):
+    translate(TEXT, "de", name="page", glossary=[{"source": "Marlow", "target": "Marloff", "note": "secret"}])
+    server.calls.clear()
+    other = translate("Marlow sells fish at the market on Fridays.", "de", name="page")
+    assert "Marloff" not in other.model_dump_json() and not other.summary.source
+    assert not any(word in server.calls[0].prompt for word in ("Marloff", "secret", "Brief:", "So far:"))
+
+
+@pytest.mark.parametrize("name", [None, "page"])
+def test_the_same_model_name_at_another_address_is_another_model(server, name):
+    with StandIn() as other:
+        for url in (server.base_url, other.base_url):
+            translate("The keeper slept.", "de", base_url=url, name=name)
+    assert len(server.calls) == len(other.calls) == 1
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda model: model.with_retry(),
+        lambda model: model.with_fallbacks([StandInChatModel()]),
+        lambda model: model.bind(top_p=0.5),
+        lambda model: model.with_config(tags=["mine"]),
+        lambda model: model | StrOutputParser(),
+    ],
+)
+def test_a_model_may_be_wrapped(wrap):
+    model = StandInChatModel()
+    for _ in range(2):
+        assert is_right(translate(SOURCE[0], "de", model=wrap(model)).translation, SOURCE[:1])
+    assert len(model.calls) == 1
+
+
+def test_other_parameters_make_another_model():
+    model = StandInChatModel()
+    for top_p in (0.5, 0.9, 0.5):
+        translate("The keeper slept.", "de", model=model.bind(top_p=top_p))
+    assert [call.body["top_p"] for call in model.calls] == [0.5, 0.9]
+
+
+def test_an_async_agent_shares_its_model_with_a_blocking_tool_and_sees_every_call(server):
+    model, started = ChatOpenAI(model="stand-in", api_key="none", max_retries=0), []
+    chat = [("system", "<t>"), ("user", '<task step="translate">\n<s id="1">Hello</s>\n</task>')]
+
+    class Counting(BaseCallbackHandler):
+        def on_chat_model_start(self, *_, **__):
+            started.append(1)
+
+    @tool
+    def german(text: str) -> str:
+        """Translate."""
+        return translate(text, "de", model=model, **SMALL_CHUNKS).translation
+
+    async def agent():
+        await model.ainvoke(chat)
+        translation = await german.ainvoke(TEXT, {"callbacks": [Counting()]})
+        await model.ainvoke(chat)
+        return translation
+
+    assert is_right(asyncio.run(agent())) and len(started) == len(server.calls) - 2 > 10
+
+
+def stored_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def test_earlier_revisions_of_a_named_text_go(server, tmp_path):
+    for number in range(5):
+        translate(f"{SOURCE[0]}\n\n{paragraphs(5, seed=77)[number]}", "de", name="page", work_dir=tmp_path)
+    kept = [text.encode() in stored_bytes(tmp_path) for text in paragraphs(5, seed=77)]
+    assert kept == [False] * 4 + [True]
+
+
+def test_a_caller_stores_nothing_or_deletes_by_scope(cli, server, tmp_path):
+    translate("The first letter.", "de", store=False)
+    assert not list(tmp_path.iterdir())
+    for text, scope in ("The first letter.", "one"), ("The second letter.", "two"):
+        translate(text, "de", scope=scope)
+    assert forget("one") == 1
+    assert [word in stored_bytes(tmp_path) for word in (b"first letter", b"second letter")] == [False, True]
+    assert cli("clean").code == 0 and b"letter" not in stored_bytes(tmp_path)
+
+
+def test_texts_in_the_cache_are_forgotten_after_two_weeks(server, tmp_path, monkeypatch):
+    translate("The first letter.", "de")
+    monkeypatch.setattr("glossweave.store.choice._KEPT_DAYS", -1)
+    translate("The second letter.", "de")
+    assert b"first letter" not in stored_bytes(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "glossary", [{"Marlow": None}, [{"source": "Marlow", "target": "A"}, {"source": "Marlow", "target": "B"}]]
+)
+def test_a_glossary_means_the_same_as_an_object_and_as_a_file(server, tmp_path, glossary):
+    def outcome(given):
+        try:
+            return translate("Then Marlow went home.", "de", glossary=given).terms
+        except InputError as error:
+            return str(error).partition(": ")[2]
+
+    (tmp_path / "terms.json").write_text(json.dumps(glossary))
+    assert outcome(glossary) == outcome(tmp_path / "terms.json") != []
+
+
+def test_finished_text_streams_chunk_by_chunk(server):
+    server.drift, events = True, []
+    result = translate(TEXT, "de", on_progress=events.append, **SMALL_CHUNKS)
+    passages = {one["index"]: one["translation"] for event in events for one in event["finished"]}
+    assert [passages[index] for index in range(40)] == result.translation.split("\n\n")
+    assert sum(bool(event["finished"]) for event in events) > 5
+
+
+def test_a_steps_prompt_can_be_replaced(server, tmp_path):
+    (tmp_path / "translate.jinja").write_text(
+        'Be brief in {{ target }}.\n{% include "default/translate.jinja" %}'
+    )
+    translate("The keeper slept.", "de")
+    translate("The keeper slept.", "de", prompts_dir=tmp_path)
+    assert server.calls[1].prompt == f"Be brief in German.\n{server.calls[0].prompt}"
+    (tmp_path / "translator.jinja").write_text("")
+    with pytest.raises(InputError, match="no step has this template"):
+        translate("The keeper slept.", "de", prompts_dir=tmp_path)
+
+
+def test_a_check_of_ones_own_is_repaired_for_or_warns(server):
+    def no_barrels(source, translation):
+        return "Never mention barrels." if "barrel" in source else None
+
+    def short(source, translation):
+        return Finding("short", "warning", "It is short.") if len(translation) < 30 else None
+
+    text = "The keeper slept.\n\nThen the keeper rolled the barrel down to the quay."
+    result = translate(text, "de", checks=[no_barrels, short], allow_gaps=True)
+    assert [(one.check, one.severity) for one in result.problems] == [
+        ("short", "warning"),
+        ("no_barrels", "error"),
+    ]
+    assert "Never mention barrels." in server.calls[1].prompt

@@ -8,7 +8,6 @@ import signal
 import sqlite3
 import threading
 import time
-from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -16,17 +15,9 @@ import pytest
 from glossweave import build_graph
 from glossweave.errors import Stopped
 from tests import children, documents
-from tests.runs import Book, drafted
+from tests.runs import Book, drafted, repeats
 
 LANES = ("--set", "chunk_tokens=150", "--concurrency", 3)
-
-
-def repeats(calls):
-    """Prompts that were answered more than once."""
-    answered = Counter(
-        call.prompt for call in calls if call.sent and call.reply is not None and not call.fault
-    )
-    return sum(answered.values()) - len(answered)
 
 
 def journalled(folder):

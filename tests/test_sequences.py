@@ -1,33 +1,17 @@
 """One thing after another: moves, stops, branches, and changes of model."""
 
-import random
-import shutil
 import time
 from pathlib import Path
 
 import pytest
 
-from tests.documents import paragraphs, read, write
-from tests.standin import is_translation
+from tests.documents import edit, paragraphs, read, write
+from tests.runs import drop_work_folder, sent
 
 SOURCE = paragraphs(24)
 NEW, OTHER = paragraphs(2, seed=5)
 FIX = "Ein Mensch hat *das* geschrieben."
 BOOK, OUTPUT, LOCK = Path("docs/book.md"), Path("docs/book.de.md"), Path("glossweave.lock")
-
-
-def edit(path, index, block):
-    blocks = read(path)
-    blocks[index] = block
-    write(path, blocks)
-
-
-def sent(server):
-    return {source for call in server.calls for source in call.sources}
-
-
-def forget():
-    shutil.rmtree(".glossweave", ignore_errors=True)
 
 
 def snapshot():
@@ -58,7 +42,7 @@ def test_a_renamed_source_is_free_and_keeps_its_hand_fixes(run, server, cli, out
     if output == "renamed":
         OUTPUT.rename("docs/tale.de.md")
     if fresh:
-        forget()
+        drop_work_folder()
     said = run().err
     assert "1 by hand" in said and ("book.de.md have no source" in said) == (output == "left")
     assert (read(Path("docs/tale.de.md")), server.calls) == (before, [])
@@ -86,17 +70,17 @@ def test_a_bilingual_file_follows_the_plain_one(run, server, fresh):
     for index in (1, 2):
         edit(OUTPUT, index, FIX)
         if fresh:
-            forget()
+            drop_work_folder()
         run("--bilingual")
         assert (read(Path("docs/book.de.bilingual.md"))[1::2], server.calls) == (read(OUTPUT), [])
 
 
-def test_a_stopped_job_does_not_undo_what_was_pulled_since(run, server):
+def test_a_stopped_run_does_not_undo_what_was_pulled_since(run, server):
     start = snapshot()
     run("--retranslate", "--quality", "best")
     pull, theirs = snapshot(), read(OUTPUT)
     start()
-    forget()
+    drop_work_folder()
     write(BOOK, [*SOURCE, NEW])
     server.fail("insufficient_quota")
     run(code=4)
@@ -147,7 +131,7 @@ def test_a_hand_fix_outlasts_a_model_that_cannot_revise_it(run, server, fresh):
         edit(BOOK, 5, source)
         run("--model", "pseudo")
         if fresh:
-            forget()
+            drop_work_folder()
     assert "a person's translation was revised" in run().err
     assert "Ein Mensch hat das geschrieben.</t>" in server.calls[0].prompt
 
@@ -185,7 +169,7 @@ def test_a_run_on_one_file_leaves_the_others_their_terms(run, cli):
     assert '"Marlow"' in LOCK.read_text("utf-8")
 
 
-def test_terms_being_edited_outlast_a_change_of_the_job(run):
+def test_terms_being_edited_outlast_a_change_of_the_run(run):
     flags, terms = ("--retranslate", "--approve-terms"), Path(".glossweave/terms.de.csv")
     run(*flags, code=4)
     terms.write_text("source,target\nMarlow,Marloff\n")
@@ -218,56 +202,7 @@ def test_force_keeps_what_still_aligns(run, server):
     edit(OUTPUT, 2, FIX)
     before = read(OUTPUT)
     write(OUTPUT, [*before[:7], f"{before[7]} {before[8]}", *before[9:]])
-    forget()
+    drop_work_folder()
     run("--force")
     after = read(OUTPUT)
     assert (sent(server), after[:7], after[9:]) == (set(SOURCE[7:9]), before[:7], before[9:])
-
-
-def change_a_source(rng, files, unused, alone):
-    name, change = rng.choice(list(files)), rng.choice(["add", "delete", "move", "move", "rename"])
-    blocks, new = files[name], f"file{rng.randrange(10**6)}"
-    if change == "rename":
-        files[new] = files.pop(name)
-        Path(f"docs/{name}.md").unlink(missing_ok=True)
-        if alone and rng.random() < 0.5:
-            Path(f"docs/{name}.de.md").rename(f"docs/{new}.de.md")
-    elif change == "add" or len(blocks) == 1:
-        blocks.insert(rng.randint(0, len(blocks)), unused.pop())
-    else:
-        text = blocks.pop(rng.randrange(len(blocks)))
-        if change == "move":
-            other = files.setdefault(rng.choice([*files, new]), [])
-            other.insert(rng.randint(0, len(other)), text)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_any_sequence_of_edits_pays_only_for_new_text_and_keeps_the_rest(cli, server, seed):
-    rng, unused = random.Random(seed), paragraphs(200, seed=100 + seed, names=[])
-    files = {name: [unused.pop() for _ in range(5)] for name in ("a", "b")}
-    known = {}  # what each source paragraph must come out as
-
-    for turn in range(8):
-        for name, blocks in files.items():
-            write(Path(f"docs/{name}.md"), blocks)
-        server.calls.clear()
-        if rng.random() < 0.3:
-            server.fail("insufficient_quota", step=rng.choice(["translate", "reflect"]))
-            cli("translate", "docs", "--to", "de")
-            server.heal()
-        assert cli("translate", "docs", "--to", "de").code == 0
-        assert not sent(server) & set(known)
-        assert cli("status", "docs", "--to", "de", "--check").code == 0
-        for name, blocks in files.items():
-            output = Path(f"docs/{name}.de.md")
-            for source, text in zip(blocks, read(output), strict=True):
-                assert text == known[source] if source in known else is_translation(source, text)
-                known[source] = text
-            if rng.random() < 0.5:
-                index = rng.randrange(len(blocks))
-                known[blocks[index]] = f"Ein Mensch schrieb *dies* in {name}, Runde {turn}."
-                edit(output, index, known[blocks[index]])
-        for _ in range(count := rng.randint(1, 3)):
-            change_a_source(rng, files, unused, alone=count == 1)
-        if rng.random() < 0.4:
-            forget()

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.documents import paragraphs, read, write
+from tests.documents import edit, paragraphs, read, write
+from tests.runs import sent
 from tests.standin import is_translation, translation
 
 SOURCE = paragraphs(40)
@@ -31,16 +32,6 @@ def update(request, cli, server):
     write(BOOK, SOURCE)
     run()
     return run
-
-
-def edit(path, index, block):
-    blocks = read(path)
-    blocks[index] = block
-    write(path, blocks)
-
-
-def sent(server):
-    return {source for call in server.calls for source in call.sources}
 
 
 def test_an_unchanged_rerun_makes_no_call_and_changes_nothing(update, server):

@@ -31,7 +31,7 @@ class Account:
         return self.spent + sum(self._reserved)
 
     def keep_cost(self) -> None:
-        """Store the worst cost with every run, since any of them may be the one that is resumed. It blocks."""
+        """Store the worst cost with every run, since any of them may be resumed. It blocks."""
         with self._keeping:  # or an older figure could be the last one written
             for keep in self.keepers:
                 keep(self.worst_cost)

@@ -1,0 +1,389 @@
+"""People's words: they are retired and never deleted, and no tool is taken for a person."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests import children
+from tests.documents import edit, paragraphs, read, write
+from tests.runs import drop_work_folder, dying_at_write, sent
+from tests.standin import is_translation
+
+SOURCE = paragraphs(8)
+NEW, OTHER = paragraphs(2, seed=5)
+FIX, SECOND_FIX = "Ein Mensch hat *das* geschrieben.", "Und das war ein anderer Mensch."
+BOOK, OUTPUT, LOCK = Path("docs/book.md"), Path("docs/book.de.md"), Path("glossweave.lock")
+STRINGS = {"save": "Save the file before you leave.", "count": "You have {{count}} new letters."}
+THEIRS = {"save": "Speichere die Datei, bevor du gehst.", "count": "Du hast {{count}} neue Briefe."}
+
+
+@pytest.fixture(params=["with the work folder", "in a fresh clone"])
+def run(request, cli, server):
+    def run(*flags, code=0, path="docs"):
+        if request.param == "in a fresh clone":
+            drop_work_folder()
+        server.calls.clear()
+        outcome = cli("translate", path, "--to", "de", *flags)
+        assert outcome.code == code, outcome.err
+        return outcome
+
+    write(BOOK, SOURCE)
+    return run
+
+
+def save(name, strings):
+    Path(name).write_text(json.dumps(strings, indent=2, ensure_ascii=False), "utf-8")
+
+
+def german():
+    return json.loads(Path("de.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def strings(run):
+    save("en.json", STRINGS)
+    save("de.json", THEIRS)
+    run(path="en.json")
+    return lambda *flags, **more: run(*flags, path="en.json", **more)
+
+
+def test_strings_outlast_an_emptied_source(strings, server):
+    save("en.json", {})
+    said = strings().err
+    assert "2 translation(s) by hand" in said and "glossweave.lock keeps them" in said
+    assert "translation(s) by hand" not in strings().err
+    save("en.json", STRINGS)
+    assert "2 by hand" in strings().err
+    assert (german(), server.calls, "retired" in LOCK.read_text("utf-8")) == (THEIRS, [], False)
+
+
+def test_only_a_forced_retranslation_discards_retired_text(strings):
+    save("en.json", {"count": STRINGS["count"]})
+    for flags in ([], ["--retranslate"], ["--force"]):
+        strings(*flags)
+        assert "bevor du gehst" in LOCK.read_text("utf-8")
+    strings("--retranslate", "--force")
+    assert "bevor du gehst" not in LOCK.read_text("utf-8")
+
+
+def test_a_key_that_is_renamed_and_reworded_is_revised_from_the_persons_text(strings, server):
+    save("en.json", {"store": "Save the file before you go.", "count": STRINGS["count"]})
+    assert "a person's translation was revised" in strings().err
+    assert "bevor du gehst" in server.calls[0].prompt
+    save("en.json", STRINGS)
+    strings()
+    assert (german(), server.calls) == (THEIRS, [])
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        [*SOURCE[:2], "```\ncode\n``", *SOURCE[2:]],
+        [*SOURCE[:3], f"{SOURCE[3]} {SOURCE[4]}", *SOURCE[5:]],
+        [*SOURCE[:3], "# Another heading", NEW, OTHER, *SOURCE[5:]],
+    ],
+    ids=["an open fence", "joined", "rewritten"],
+)
+def test_fixes_are_revised_or_named_and_come_back_with_their_source(run, server, changed):
+    run()
+    edit(OUTPUT, 3, FIX)
+    edit(OUTPUT, 4, SECOND_FIX)
+    write(BOOK, changed)
+    said = run().err
+    retired = sum(number for number in (1, 2) if f"{number} translation(s) by hand" in said)
+    assert retired + said.count("[revised]") == 2
+    write(BOOK, SOURCE)
+    run()
+    assert read(OUTPUT)[3:5] == [FIX, SECOND_FIX] and not sent(server) & set(SOURCE[3:5])
+
+
+@pytest.mark.parametrize("model", ["pseudo", "local"])
+def test_a_built_in_model_leaves_a_persons_text_stale(strings, cli, server, model):
+    save("en.json", STRINGS | {"save": "Save the file before you leave!"})
+    for _ in range(2):
+        said = strings("--model", model).err
+        assert (german(), "1 stale" in said, "[stale]" in said) == (THEIRS, True, True)
+        assert cli("status", "--check").code == 3
+    strings()
+    assert "bevor du gehst" in server.calls[0].prompt and cli("status", "--check").code == 0
+
+
+def test_a_stale_text_is_settled_by_a_hand_fix(strings, cli):
+    save("en.json", STRINGS | {"save": "Save the file before you leave!"})
+    strings("--model", "pseudo")
+    save("de.json", THEIRS | {"save": "Speichere die Datei, bevor du gehst!"})
+    assert cli("status", "--check").code == 0 and "[stale]" not in strings("--model", "pseudo").err
+
+
+@pytest.mark.parametrize(("to", "code"), [("de", 3), ("en-XA", 0)])
+def test_pseudo_text_is_current_only_in_a_pseudo_locale(cli, to, code):
+    write(BOOK, SOURCE)
+    assert cli("translate", BOOK, "--to", to, "--model", "pseudo").code == 0
+    assert cli("status", "--check").code == code
+
+
+@pytest.mark.parametrize("fixed", [False, True])
+def test_neighbours_swapped_in_source_and_output_keep_the_new_order(run, server, fixed):
+    run()
+    if fixed:
+        edit(OUTPUT, 2, FIX)
+    for path in (BOOK, OUTPUT):
+        blocks = read(path)
+        write(path, [*blocks[:2], blocks[3], blocks[2], *blocks[4:]])
+    swapped = read(OUTPUT)
+    assert ("by hand" in run().err, read(OUTPUT), server.calls) == (fixed, swapped, [])
+
+
+@pytest.mark.parametrize(("where", "path"), [("docs", "book.md"), ("docs/deep", "../book.md"), ("..", None)])
+def test_the_project_is_found_from_any_folder(cli, server, folder, monkeypatch, where, path):
+    monkeypatch.chdir(write(folder / "project" / BOOK, SOURCE).parent.parent)
+    Path("docs/deep").mkdir()
+    cli("translate", BOOK, "--to", "de")
+    edit(BOOK, 2, NEW)
+    server.calls.clear()
+    monkeypatch.chdir(where)
+    said = cli("translate", path or f"project/{BOOK}", "--to", "de")
+    assert (said.code, "by hand" in said.err, sent(server)) == (0, False, {NEW})
+    assert [path.parent.name for name in (LOCK.name, ".glossweave") for path in folder.rglob(name)] == [
+        "project"
+    ] * 2
+
+
+def test_a_project_file_means_the_same_from_a_subfolder(cli, server, folder, monkeypatch):
+    Path("glossweave.toml").write_text(
+        'paths = ["docs"]\nto = ["de"]\noutput = "site/{lang}/{path}"\nexclude = ["docs/guide/old.md"]\n'
+        'glossary = "terms.csv"\n'
+    )
+    Path("terms.csv").write_text("source,target\nkeeper,Wärter\n")
+    for name in ("new", "old"):
+        write(Path(f"docs/guide/{name}.md"), ["Then the keeper slept."])
+    monkeypatch.chdir("docs/guide")
+    for named in (["new.md"], []):
+        assert cli("translate", *named).code == cli("status", "--check").code == 0
+        (output,) = folder.glob("site/**/*.md")
+        assert output == folder / "site/de/guide/new.md" and "Wärter" in output.read_text("utf-8")
+
+
+def test_a_repository_inside_a_project_is_a_project_of_its_own(cli, folder, monkeypatch):
+    Path("glossweave.toml").write_text('to = ["de"]')
+    Path("other/.git").mkdir(parents=True)
+    monkeypatch.chdir(write(Path("other/a.md"), SOURCE).parent)
+    assert "no target language" in cli("translate", "a.md").err
+
+
+PAGE = """\
+Title of the page
+=================
+
+Read *this* part and __that__ one before [the notes](notes.md 'Notes'),
+which stand on the next page.
+
+* First comes the lamp.
+* Then comes the oil.
+
+1) Open the door.
+2) Close the door.
+
+***
+
+|Name of the thing|What it does|
+|-|-|
+|The lamp|It shines at night.|
+
+~~~js
+const a = 'b'
+~~~
+
+The last paragraph is plain.
+"""
+
+
+def prettier(text):
+    """What Prettier makes of that page's markup."""
+    lines = text.replace("__", "\0").replace("***", "---").split("\n")
+    lines[:2] = [f"# {lines[0]}"]
+    for number, line in enumerate(lines):
+        if line.startswith("|"):
+            line = (
+                "| "
+                + " | ".join(cell.ljust(30, "-" if cell == "-" else " ") for cell in line[1:-1].split("|"))
+                + " |"
+            )
+        line = f"- {line[2:]}" if line.startswith("* ") else line.replace("*", "_")
+        lines[number] = line.replace("\0", "**").replace("1)", "1.").replace("2)", "2.").replace("'", '"')
+    return "\n".join(lines).replace("~~~", "```").replace('"b"', '"b";')
+
+
+def test_a_formatter_is_no_author(run, cli, server):
+    BOOK.write_text(PAGE)
+    run()
+    OUTPUT.write_text(formatted := prettier(OUTPUT.read_text("utf-8")), "utf-8")
+    assert cli("status", "--check").code == 0
+    assert ("by hand" in run().err, OUTPUT.read_text("utf-8")) == (False, formatted)
+    BOOK.write_text(PAGE.replace("is plain", "is rather plain"))
+    assert "by hand" not in run().err
+    assert sent(server) == {"The last paragraph is rather plain."}
+
+
+def test_a_no_break_space_is_a_hand_fix(run):
+    run()
+    edit(OUTPUT, 1, fixed := read(OUTPUT)[1].replace(" ", "\xa0", 1))
+    run("--retranslate")
+    assert read(OUTPUT)[1] == fixed
+
+
+def test_a_hand_fix_that_breaks_a_placeholder_is_kept_with_a_warning(strings):
+    save("de.json", broken := THEIRS | {"count": "Du hast {{anzahl}} neue Briefe."})
+    assert ("lacks the source's {{count}}" in strings().err, german()) == (True, broken)
+
+
+def git(*arguments, check=True):
+    identity = ["-c", "user.name=t", "-c", "user.email=t@example.org"]
+    return subprocess.run(["git", *identity, *arguments], check=check, capture_output=True).returncode
+
+
+@pytest.fixture
+def merge(cli, server):
+    """Makes two branches that each change the sources and translate, and merges them. Returns git's code."""
+
+    def commit(change):
+        change()
+        assert cli("translate", "docs", "--to", "de").code == 0
+        git("add", ".")
+        git("commit", "-m", "Translate")
+        drop_work_folder()
+
+    def merge(ours, theirs, *options):
+        git("init", "-b", "main")
+        commit(lambda: write(BOOK, SOURCE))
+        git("checkout", "-b", "other")
+        commit(theirs)
+        git("checkout", "main")
+        commit(ours)
+        server.calls.clear()
+        return git(*options, "merge", "other", "-m", "Merge", check=False)
+
+    return merge
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        (lambda: edit(BOOK, 3, NEW), lambda: edit(BOOK, 4, OTHER)),
+        (lambda: write(BOOK, [NEW, *SOURCE]), lambda: write(BOOK, [*SOURCE, OTHER])),
+        (lambda: write(Path("docs/c1.md"), [NEW]), lambda: write(Path("docs/c2.md"), [OTHER])),
+    ],
+    ids=["adjacent paragraphs", "both ends", "pages that sort together"],
+)
+def test_the_lock_file_merges_where_the_translations_do(merge, cli, server, changes):
+    assert merge(*changes) == 0 and cli("status", "--check").code == 0
+    assert "by hand" not in cli("translate", "docs", "--to", "de").err and not server.calls
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_a_lock_file_with_conflict_markers_is_mended_without_a_call(merge, cli, server, style):
+    changes = lambda: write(BOOK, [*SOURCE, NEW]), lambda: write(BOOK, [*SOURCE, OTHER])
+    assert merge(*changes, "-c", f"merge.conflictStyle={style}") == 1 and "<<<<<<<" in LOCK.read_text("utf-8")
+    for path in (BOOK, OUTPUT):  # the person keeps both paragraphs, and leaves the lock file alone
+        lines = [
+            line
+            for line in path.read_text("utf-8").split("\n")
+            if line[:7] not in ("<" * 7, "|" * 7, ">" * 7)
+        ]
+        path.write_text("\n".join(lines).replace("=" * 7, ""), "utf-8")
+    said = cli("translate", "docs", "--to", "de")
+    assert (said.code, "by hand" in said.err, "mended" in said.err, server.calls) == (0, False, True, [])
+    assert "<<<<<<<" not in LOCK.read_text("utf-8") and all(
+        map(is_translation, [NEW, OTHER], read(OUTPUT)[-2:])
+    )
+
+
+def test_runs_with_their_own_work_folders_lose_no_block_of_the_lock_file(folder):
+    for number in range(30):
+        write(Path(f"docs/{number}.md"), paragraphs(1, seed=number))
+    command = ["translate", "docs", "--model", "pseudo", "-o", "out/{lang}/{path}"]
+    rivals = [
+        children.start([*command, "--to", to, "--work-dir", f"work-{to}"]) for to in ("de", "fr", "es", "it")
+    ]
+    assert [children.exit_code(child) for child in rivals] == [0] * 4
+    assert LOCK.read_text("utf-8").count("\nfile ") == 120
+
+
+@pytest.mark.parametrize("writes", range(3))
+def test_a_kill_while_writing_makes_no_machine_text_a_persons(run, cli, writes):
+    run()
+    edit(BOOK, 2, NEW)
+    with dying_at_write(writes):
+        run(code=4)
+    cli("clean")
+    write(BOOK, SOURCE)
+    assert "by hand" not in run().err and all(map(is_translation, SOURCE, read(OUTPUT)))
+
+
+def test_clean_leaves_the_users_glossary(cli, server):
+    write(BOOK, SOURCE)
+    Path("terms.de.csv").write_text(mine := "source,target\nkeeper,Wärter\n", "utf-8")
+    assert cli("translate", BOOK, "--to", "de", "--work-dir", ".", "--approve-terms").code == 4
+    assert cli("clean", "--work-dir", ".").code == 0
+    assert (sorted(map(str, Path().iterdir())), Path("terms.de.csv").read_text("utf-8")) == (
+        ["docs", "terms.de.csv"],
+        mine,
+    )
+
+
+def test_unchanged_files_keep_their_notes_and_rivals_while_another_is_worked_on(cli, server):
+    server.drift, server.note_rate = True, 1
+    lines = paragraphs(120, sentences=(1, 1))
+    cues = (
+        f"{n + 1}\n00:{n // 6:02}:{n % 6}0,000 --> 00:{n // 6:02}:{n % 6}9,000\n{line}"
+        for n, line in enumerate(lines)
+    )
+    write(Path("docs/film.srt"), list(cues))
+    write(BOOK, SOURCE)
+    flags = ("--to", "de", "--json", "--set", "chunk_tokens=150", "--set", "prepass=false")
+    reports = []
+    for _ in range(2):
+        (outcome,) = json.loads(cli("translate", "docs", *flags).out)["languages"]
+        cli("report", "docs/film.srt")
+        warnings = [problem for problem in outcome["problems"] if problem["document"].endswith(".srt")]
+        notes = Path("glossweave-report.html").read_text("utf-8").count('"note":"Fluency')
+        reports.append((warnings, notes, len(outcome["conflicts"])))
+        edit(OUTPUT, 0, FIX)
+    assert reports[0] == reports[1] and all(reports[0][1:])
+
+
+def test_several_glossaries_all_count_and_the_later_wins(cli, server):
+    write(BOOK, ["Then Marlow met Odile."])
+    Path("a.csv").write_text("source,target\nMarlow,Marloff\nOdile,Ottilie\n")
+    Path("b.csv").write_text("source,target\nOdile,Odilia\n")
+    said = cli("translate", BOOK, "--to", "de", "--glossary", "a.csv", "--glossary", "b.csv").err
+    assert "b.csv overrides 1 term" in said
+    assert "Marloff" in read(OUTPUT)[0] and "Odilia" in read(OUTPUT)[0]
+
+
+def one_line(run, cause):
+    assert run.code == 2 and len(run.err.splitlines()) == 1 and cause in run.err, run.err
+
+
+def test_trouble_with_files_is_one_clear_line(cli, folder, monkeypatch):
+    write(BOOK, SOURCE)
+    command = ("translate", BOOK, "--to", "de", "--model", "pseudo")
+    for _ in range(2):
+        one_line(cli(*command, "-o", "x" * 300 + ".md"), "too long")
+    write(Path("y" * 252 + ".md"), SOURCE)
+    one_line(cli("translate", "y" * 252 + ".md", *command[2:]), "too long")
+    Path("loop.md").symlink_to("loop.md")
+    one_line(cli(*command, "-o", "loop.md"), "symbolic links")
+    shutil.copy(BOOK, ".glossweave/work.sqlite")
+    one_line(cli(*command), "glossweave clean")
+
+    def refuse(path):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", refuse)
+        one_line(cli("clean"), "Permission denied")
+    assert cli("clean").code == cli(*command).code == 0
