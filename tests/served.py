@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -10,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from langgraph_sdk import get_sync_client
+
+from tests.postgres import free_port
 
 STUDIO = Path(__file__).parent.parent / "studio"
 OFFLINE = {
@@ -22,9 +23,7 @@ OFFLINE = {
 @contextmanager
 def served(root, **variables):
     shutil.copytree(STUDIO, root / "studio", ignore=shutil.ignore_patterns(".*"))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GLOSSWEAVE_")}
     environment = inherited | OFFLINE | {"GLOSSWEAVE_WORK_DIR": str(root / "work")} | variables
     command = [
