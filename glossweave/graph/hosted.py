@@ -145,7 +145,7 @@ class HostedSessions:
                 caller.step, state, setup, archive, retranslate=caller.options.retranslate
             )
             session = self._session(saved, setup, chosen, plan.documents)
-            for check, messages in (("history", plan.notes), ("context", caller.ignored)):
+            for check, messages in (("history", plan.notes), ("options", caller.ignored)):
                 for message in messages:
                     session.run.warn(check, message)
             return _Loaded(session, request, caller.loop)

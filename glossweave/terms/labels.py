@@ -1,4 +1,4 @@
-"""Which of a multilingual file's columns or variants is in the job's language."""
+"""Which of a multilingual file's columns or variants is in the run's language."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The job's names and terms: which occur in a text, and whether a translation holds to them."""
+"""The run's names and terms: which occur in a text, and whether a translation holds to them."""
 
 import re
 from collections import Counter, defaultdict
@@ -29,7 +29,7 @@ class TermRecord:
         self._terms: dict[str, Term] = {}
         self._sources = TermIndex(inflection(source))
         self._targets = TermIndex(inflection(target))
-        self._unfiled: list[Term] = []  # few jobs look a rendering up, so `_targets` is filled late
+        self._unfiled: list[Term] = []  # few runs look a rendering up, so `_targets` is filled late
         self._rivals: dict[str, list[Term]] = defaultdict(list)
         self._harmful: dict[tuple[str, str, int], list[Rendering]] = {}
         self._links: dict[str, set[str]] = defaultdict(set)

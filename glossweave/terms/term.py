@@ -1,4 +1,4 @@
-"""A name or term, and how this job renders it."""
+"""A name or term, and how this run renders it."""
 
 from typing import Literal
 

@@ -12,7 +12,7 @@ const STEPS = {
 const tokensOf = (spending) => spending.input_tokens + spending.output_tokens;
 const dollars = (cost, digits) =>
   cost.toLocaleString("en", { style: "currency", currency: "USD", minimumFractionDigits: digits });
-// Enough places that a step of a cheap job does not read as free.
+// Enough places that a step of a cheap run does not read as free.
 const placesFor = (total) => Math.min(Math.max(2, 2 - Math.floor(Math.log10(total))), 8);
 
 function spent(usage) {

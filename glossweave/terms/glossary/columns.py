@@ -27,12 +27,12 @@ _ROLES = {name.replace(" ", ""): role for role, names in _NAMES.items() for name
 _SIDE = re.compile(
     r"^(source|target|term|translation)[\s_:-]*[(\[]?|[\s_-]*\(?(source|target|term|translation)\)?$", re.I
 )
-# Languages whose own name for themselves is recognised, besides the job's two.
+# Languages whose own name for themselves is recognised, besides the run's two.
 _WIDELY_USED = "ar cs da de el es fi fr he hi hu it ja ko nl pl pt ro ru sv tr uk vi zh"
 
 
 class OtherLanguage(InputError):
-    """There are translations, but none into the job's language."""
+    """There are translations, but none into the run's language."""
 
 
 @lru_cache(maxsize=1024)

@@ -29,7 +29,7 @@ _NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
 class Entry(NamedTuple):
     where: str
     cells: Mapping[str, str]  # by role
-    passed_over: str = ""  # why it is not for this job
+    passed_over: str = ""  # why it is not for this run
 
     @classmethod
     def of(cls, where: str, cells: Sequence[str], columns: Mapping[str, int]) -> "Entry":
