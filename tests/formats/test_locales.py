@@ -15,43 +15,13 @@ import yaml
 from pyicumessageformat import Parser
 
 from glossweave.errors import InputError
-from glossweave.formats import get_format
-from glossweave.formats.base import ParseOptions, RenderOptions
+from glossweave.formats.base import RenderOptions
 from glossweave.text import markup
 from glossweave.text.languages import language
+from tests.formats.locale_runs import parse, shout, translate
 from tests.formats.samples_locales import ARB, CHROME, ICU, NESTED, PO, RAILS, XLIFF_1, XLIFF_2
 
 JOINER = "\u2060"
-
-
-def parse(format, text, to="de"):
-    data = text if isinstance(text, bytes) else text.encode()
-    return get_format(format).parse(data, ParseOptions(language(to), language("en")))
-
-
-def shout(segment):
-    return markup.join(part.upper() if isinstance(part, str) else part for part in markup.split(segment.text))
-
-
-def translate(format, text, to="de", existing=None, how=shout):
-    """As the core does it: what the target file holds is kept, with the source's marks where they match."""
-    document = parse(format, text, to)
-    holder = existing or (text if get_format(format).holds_both_languages else None)
-    found = (
-        get_format(format).read_translations(holder.encode(), ParseOptions(language(to))) if holder else {}
-    )
-
-    def kept(segment, theirs):
-        marks = {code: mark for mark, code in segment.codes.items() if mark[0] == "x"}
-        parts = markup.split(theirs.text)
-        for index, part in enumerate(parts):
-            if not isinstance(part, str):
-                code = theirs.codes[part.mark]
-                parts[index] = markup.Placeholder(marks.pop(code)) if code in marks else markup.raw(code)
-        return markup.join(parts)
-
-    texts = [kept(s, found[s.key, s.form]) if (s.key, s.form) in found else how(s) for s in document.segments]
-    return document.render(texts, RenderOptions(existing=existing and existing.encode())).decode()
 
 
 def one_value(value, translation, to="de", **others):
@@ -475,9 +445,9 @@ def test_an_existing_catalog_keeps_its_header_rule_and_comments():
     output = translate("po", source, "fr", theirs, lambda s: (s.form and f"<x1/> {s.form}") or None)
     bed, pot, leaf, gone = file = polib.pofile(output)
     assert file.metadata == polib.pofile(theirs).metadata
-    assert (bed.msgstr, bed.tcomment, bed.occurrences) == ("Massif", 'Not "lit"', [("new.py", "1")])
+    assert (bed.msgstr, bed.tcomment, bed.occurrences) == ("Massif", 'Not "lit"', [("old.py", "9")])
     assert pot.msgstr_plural == {0: "%(n)d one", 1: "%(n)d other"}
-    assert (leaf.msgstr, leaf.fuzzy, gone.msgstr, gone.obsolete) == ("Feuilles", True, "Parti", True)
+    assert (leaf.msgstr, leaf.fuzzy, gone.msgstr, gone.obsolete) == ("Feuilles", True, "Parti", False)
     assert translate("po", source, "fr", output, lambda _: None) == output
 
 

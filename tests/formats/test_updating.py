@@ -155,7 +155,7 @@ DUMPS = {
         ({}, {"pot_one": "Topf", "pot_other": "{{count}} Töpfe"}, ["pot"], {}),
         ({}, {"pot": "Topf", "pot_plural": "{{count}} Töpfe"}, ["pot"], {}),
         ({}, {"pot": {"one": "Topf", "other": "%{count} Töpfe"}}, ["pot"], {}),
-        ({}, {"list": [{"id": 1, "name": "Alt"}]}, ["list[0].name"], {}),
+        ({}, {"list": [{"size": 1, "name": "Alt"}]}, ["list[0].name"], {}),
         ({}, {"list": ["Alt", "Mein", "Alt"]}, ["list[0]", "list[2]"], {"list": ["Mein"]}),
         ({"list": ["Keep"]}, {"list": ["Bleib", "Alt", "Mein"]}, ["list[1]"], {"list": ["Bleib", "Mein"]}),
         (
@@ -170,7 +170,7 @@ DUMPS = {
             [],
             {"box": {"a": "Bleib", "in": "Mein"}, "after": "Mein"},
         ),
-        ({"sizes": [1]}, {"sizes": [1, 2]}, [], {"sizes": [1]}),
+        ({"sizes": [1]}, {"sizes": [1, 2]}, [], {"sizes": [1, 2]}),
         ({"year": "1914"}, {"year": "Alt"}, ["year"], {"year": "1914"}),
     ],
 )
@@ -213,7 +213,7 @@ def test_xliff_keeps_the_units_that_a_person_added():
         updated("xliff", file((1, "key", "<source>Keep</source>")), existing, ["old"])
     )
     units = [(unit.get("id"), unit.findtext("target")) for unit in root.iter("trans-unit")]
-    assert units == [("1", "Bleib"), ("1-kept", "Mein")]
+    assert units == [("3", "Bleib"), ("1", "Mein")]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 """An entry is what a locale file holds under one key. This is the part that all locale formats share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
+from pathlib import PurePath
 from typing import Self
 
 from babel.core import get_global
@@ -13,8 +15,10 @@ from babel.core import get_global
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import decode
+from glossweave.formats.locales import plurals
 from glossweave.formats.locales.forms import Marks, Unit
-from glossweave.formats.locales.messages import Message
+from glossweave.formats.locales.messages import Message, finished_messages
+from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.splice import Patch, Span, newline_of, splice
 from glossweave.formats.verbatim import without_addresses
 from glossweave.text import markup
@@ -23,18 +27,41 @@ from glossweave.text.segments import Segment
 
 LONGEST_DESCRIPTION = 400
 
+# As in &File or Save _As, but not in R&D or file_name.
+_ACCESS_KEYS = {
+    "&": re.compile(r"(?<![&A-Z\d])&(?=[^\W_])|(?<=\b[A-Z])&(?=[a-z])"),
+    "_": re.compile(r"(?<!\w)_(?=[^\W_]+\b)|\b[A-Z][a-z]*_(?=[a-z]+\b)"),
+}
+
 ByKey = Mapping[str, Mapping[str, str]]  # translations by key and form
 
 
 class Entry:
-    """`messages` has one for each plural slot of the file, or a single one under ""."""
+    """`messages` has one for each plural slot of the file, or a single one under "".
+
+    `access_signs` may mark an access key in it, and `limit` is the most characters that it has room for.
+    """
 
     def __init__(
-        self, key: str, messages: Mapping[str, Message], span: Span, line: int, description: str = ""
+        self,
+        key: str,
+        messages: Mapping[str, Message],
+        span: Span,
+        line: int,
+        description: str = "",
+        *,
+        access_signs: str = "",
+        limit: int = 0,
     ) -> None:
-        self.key, self.messages, self.span = key, messages, span
+        self.key, self.messages, self.span, self.line, self._limit = key, messages, span, line, limit
+        self._access_sign = next((sign for sign in access_signs if _has_access_key(messages, sign)), "")
+        notes = [_without_addresses(description)]
+        if self._access_sign:
+            notes.append(f"(Keep one {self._access_sign} before a letter: it marks the access key.)")
+        if limit:
+            notes.append(f"(At most {limit} characters.)")
         marks = Marks()
-        details = {"key": key, "line": line, "description": _without_addresses(description)}
+        details = {"key": key, "line": line, "description": " ".join(notes).strip()}
         self.units = {
             slot: {form.name: Unit(form, marks, **details) for form in message.forms}
             for slot, message in messages.items()
@@ -63,6 +90,29 @@ class Entry:
             values.add(found[1])
         return values.pop() if len(values) == 1 else None
 
+    def changes(self, translations: Mapping[str, str] | None, finished: "Finished") -> list[str]:
+        """The slots that the target file must be given.
+
+        Without translations, its own value stays unless that needs a variable which the source has lost.
+        """
+        if translations is not None or not self.segments:
+            return [slot for slot in self.messages if not self.kept(slot, translations or {}, finished)]
+        pairs = [
+            (unit, finished.find(self.key, name))
+            for units in self.units.values()
+            for name, unit in units.items()
+        ]
+        theirs = [(unit, found[0]) for unit, found in pairs if found]
+        return [] if theirs and all(unit.takes(own) for unit, own in theirs) else list(self.messages)
+
+    def warnings(self, translations: Mapping[str, str]) -> Iterator[str]:
+        yield from (message.warning for message in self.messages.values() if message.warning)
+        for text in (markup.plain(translation, "") for translation in translations.values()):
+            if self._access_sign and not re.search(rf"{self._access_sign}\w", text):
+                yield f"the translation has no access key ({self._access_sign}): {text}"
+            if 0 < self._limit < len(text):
+                yield f"the translation has {len(text)} characters, and room for {self._limit}: {text}"
+
     def _written(self, slot: str, translations: Mapping[str, str]) -> str:
         units, message = self.units[slot], self.messages[slot]
         texts = {name: translations.get(name, unit.segment.text) for name, unit in units.items()}
@@ -84,10 +134,14 @@ class Finished(Mapping[tuple[str, str], Segment]):
 
     def __init__(self) -> None:
         self._forms: dict[tuple[str, str], tuple[Unit, str]] = {}
+        self._unlisted: dict[tuple[str, str], tuple[Unit, str]] = {}
         self._general: dict[str, tuple[Unit, str]] = {}
 
-    def add(self, entry: Entry, also: Collection[str] | None = None) -> None:
-        """The entry's general form stands in for the forms in `also`, or for any."""
+    def add(self, entry: Entry, also: Collection[str] | None = None, listed: bool = True) -> None:
+        """The entry's general form stands in for the forms in `also`, or for any.
+
+        An entry that is not `listed` is only found by those who ask for it.
+        """
         forms = {
             name: (unit, entry.messages[slot].value)
             for slot, units in entry.units.items()
@@ -99,13 +153,19 @@ class Finished(Mapping[tuple[str, str], Segment]):
         general = forms.get("other") or list(forms.values())[-1]
         if also is None:
             self._general[entry.key] = general
+        held = self._forms if listed else self._unlisted
         for name in also or ():
-            self._forms.setdefault((entry.key, name), general)
-        self._forms.update({(entry.key, name): found for name, found in forms.items()})
+            held.setdefault((entry.key, name), general)
+        held.update({(entry.key, name): found for name, found in forms.items()})
+
+    def add_plural(self, key: str, values: Mapping[str, str], syntax: Syntax, target: Language) -> None:
+        """Forms by category. People leave out those for fractions and millions, so these count as given."""
+        also = plurals.rare_forms(target) if values.get("other") or values.get("many") else []
+        self.add(Entry(key, finished_messages(values, syntax), (0, 0), 0), also)
 
     def find(self, key: str, form: str) -> tuple[Unit, str] | None:
         """The form, and the whole value that it is a part of."""
-        return self._forms.get((key, form)) or self._general.get(key)
+        return self._forms.get((key, form)) or self._unlisted.get((key, form)) or self._general.get(key)
 
     def __getitem__(self, key_and_form: tuple[str, str]) -> Segment:
         if found := self.find(*key_and_form):
@@ -125,6 +185,8 @@ class Catalog(ABC):
     links: Collection[tuple[str, str]] = ()
     entries: Sequence[Entry] = ()
     declares_charset = False
+    holds_both_languages = False
+    is_target = True  # false if it declares another language than the target
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self.decoded = decode(data, options.encoding, declares=self.declares_charset)
@@ -140,21 +202,39 @@ class Catalog(ABC):
         """What is translated, if this is the target."""
 
     @abstractmethod
-    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
-        """The text of the target file. See `RenderOptions` for `dropped`."""
+    def write(self, translations: ByKey, existing: Self | None, options: RenderOptions) -> str:
+        """The text of the target file. If there is an `existing` one, that is its text with what it gains."""
 
     @property
     @abstractmethod
     def structure(self) -> object: ...
 
     @classmethod
-    def format(cls, holds_both_languages: bool = False) -> Format:
+    def format(cls, output_path: Callable[[PurePath, Language], PurePath] | None = None) -> Format:
         def parse(data: bytes, options: ParseOptions) -> Catalog:
             catalog = cls(data, options)
             catalog.entries = catalog.read_entries()
             return catalog
 
-        return Format(parse, lambda data, options: cls(data, options).read_finished(), holds_both_languages)
+        def read_translations(data: bytes, options: ParseOptions) -> Finished:
+            return cls(data, options).finished if data.strip() else Finished()
+
+        return Format(parse, read_translations, cls.holds_both_languages, output_path=output_path)
+
+    @cached_property
+    def finished(self) -> Finished:
+        return self.read_finished()
+
+    def can_gain_from(self, source: Self) -> bool:
+        """Whether this target file is added to, and not written anew."""
+        return self.is_target
+
+    def reread(self, text: str) -> Self:
+        """That text as a file of this kind."""
+        return type(self)(text.encode(), replace(self.options, encoding="utf-8"))
+
+    def encode(self, text: str) -> bytes:
+        return self.decoded.encode(text)
 
     @cached_property
     def segments(self) -> Sequence[Segment]:
@@ -178,10 +258,21 @@ class Catalog(ABC):
             else:
                 grouped.setdefault(segment.key, {})[segment.form] = translation
         whole = {key: forms for key, forms in grouped.items() if key not in failed}
-        existing = (
-            type(self)(options.existing, replace(self.options, encoding=None)) if options.existing else None
-        )
-        return self.decoded.encode(self.write(whole, existing, set(options.dropped)))
+        existing = self._existing(options.existing)
+        finished = (existing or self).finished if existing or self.holds_both_languages else Finished()
+        for entry in self.entries:
+            forms = whole.get(entry.key, {})
+            if (warnings := dict.fromkeys(entry.warnings(forms))) and entry.changes(forms, finished):
+                for warning in warnings:
+                    options.warn(f"line {entry.line}: {warning}")
+        options = replace(options, dropped=set(options.dropped))
+        return (existing or self).encode(self.write(whole, existing, options))
+
+    def _existing(self, data: bytes | None) -> Self | None:
+        if not data or not data.strip():
+            return None
+        existing = type(self)(data, replace(self.options, encoding=None))
+        return existing if existing.can_gain_from(self) else None
 
 
 def patched(source: str, patches: Sequence[Patch]) -> str:
@@ -221,6 +312,14 @@ def at_line(line: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"line {line}: {error}") from None
+
+
+def _has_access_key(messages: Mapping[str, Message], sign: str) -> bool:
+    first = next(iter(messages.values()))
+    if sign not in first.value:
+        return False
+    prose = " ".join(piece for piece in first.forms[0].pieces if isinstance(piece, str))
+    return len(_ACCESS_KEYS[sign].findall(prose)) == 1
 
 
 def _without_addresses(description: str) -> str:

@@ -19,7 +19,6 @@ _TAG = re.compile(r"\x02?<(/?)([\w:.-]+)[^<]*?(/?)>\x03?")
 # XLIFF's empty elements that stand for the two ends of something.
 _ENDS = {"bpt": "(", "ept": ")", "bx": "(", "ex": ")", "sc": "(", "ec": ")"}
 _ANGULAR_END = re.compile(r'\x02<(?:x|ph)\s[^>]*?\b(?:id|equiv)="(START|CLOSE)_([A-Z_]+?)(?:_\d+)?"')
-_INLINE_ELEMENT = re.compile(r"</?(?:g|x|bx|ex|bpt|ept|ph|it|mrk|pc|sc|ec|sm|em|cp)\s[^>]*=|</(?:g|mrk|pc)>")
 _DISPLAY = re.compile(r'\b(?:equiv-text|disp|equiv)="([^"]+)"')
 
 
@@ -85,8 +84,12 @@ class Unit:
         """Whether a target file's form says the same or, if there are no words, has no other variables."""
         if translation is not None:
             return self._spelled_out(translation) == finished._spelled_out(finished.segment.text)
+        return self.takes(finished)
+
+    def takes(self, finished: "Unit") -> bool:
+        """Whether the program has a value for each variable of a target file's form."""
         return finished.form.syntax.date or all(
-            token.markup in self.segment.codes.values()
+            token.markup in {own.markup for own in self._tokens.values()}
             for token in finished._tokens.values()
             if token.variable
         )
@@ -108,7 +111,7 @@ class Unit:
 
     def _as_element(self, part: str | Code) -> str | Code:
         is_raw = isinstance(part, Code) and part.mark == "raw" and self.form.syntax.elements
-        if is_raw and isinstance(part, Code) and _INLINE_ELEMENT.match(part.markup):
+        if is_raw and isinstance(part, Code) and re.match(self.form.syntax.elements, part.markup):
             return Code(part.mark, ELEMENT_START + part.markup + ELEMENT_END)
         return part
 

@@ -33,6 +33,8 @@ class Choice:
     type: str
     offset: int
     branches: Mapping[str, Sequence["Piece | Choice"]]
+    default: str = "other"
+    number: Token | None = None  # the placeholder that would show its count, if that is not ICU's
 
 
 Nodes = Sequence[Piece | Choice]
@@ -132,14 +134,14 @@ class Expansion:
         names = dict.fromkeys(name for twin in twins for name in twin.branches)
         choice = twins[0]
         if choice.type == "select":
-            return [Case(name) for name in sorted(names, key=lambda name: name == "other")]
+            return [Case(name) for name in sorted(names, key=lambda name: name == choice.default)]
         exact = {name: _number(name[1:]) - choice.offset for name in names if _EXACT.fullmatch(name)}
         needed = plurals.cases(self._target, choice.type == "selectordinal", tuple(exact.values()))
         return [*(Case(name, (number,)) for name, number in exact.items()), *needed]
 
     def _branch(self, choice: Choice, case: Case) -> Nodes:
         if choice.type == "select":
-            return choice.branches.get(case.name, choice.branches.get("other", []))
+            return choice.branches.get(case.name, choice.branches.get(choice.default, []))
         variables = {
             name: {token.counts or token.markup for token in _variables(nodes)}
             for name, nodes in choice.branches.items()
@@ -152,6 +154,8 @@ class Expansion:
         for token in _variables([*list(choice.branches.values())[-1], *nodes]):
             if _shows_count(token, choice):
                 return token._replace(counts=choice.name)
+        if choice.number:
+            return choice.number._replace(counts=choice.name)
         if self._syntax.elements:
             # Angular does not say which value is the count, but "one pot" shows it by doing without.
             first, general = ([*_variables(list(choice.branches.values())[index])] for index in (0, -1))
@@ -209,6 +213,8 @@ def _variables(nodes: Nodes) -> Iterator[Token]:
 def _shows_count(token: Token, choice: Choice) -> bool:
     if token.markup == "#" or choice.offset:
         return token.counts == choice.name
+    if choice.number:
+        return choice.name in re.findall(r"[\w$-]+", token.markup)
     return token.markup.strip("{} ").partition(",")[0].strip() == choice.name
 
 

@@ -1,5 +1,6 @@
 """JSON locale files: plain or nested, i18next, Chrome's messages.json, FormatJS and Flutter's ARB."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,24 +8,12 @@ from functools import cached_property
 
 from glossweave.formats import json_strings
 from glossweave.formats.json_strings import Node, Path, StringWriter
+from glossweave.formats.locales import messages, records
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.tree import Tree
 from glossweave.formats.splice import Patch
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)')
-_TEXT_FIELDS = ("message", "defaultMessage", "string", "translation")
-_NOTE_FIELDS = ("description", "context", "meaning", "comment", "developer_comment", "notes")
-_RECORD_FIELDS = {
-    *_TEXT_FIELDS,
-    *_NOTE_FIELDS,
-    "placeholders",
-    "id",
-    "file",
-    "start",
-    "end",
-    "character_limit",
-}
-_METADATA = re.compile(r"@|\$schema$|_+comment|//")
 
 
 class Json(Tree):
@@ -35,43 +24,41 @@ class Json(Tree):
     def quote(self, node: Node, value: str) -> str:
         return self.source[node.start : node.end] if value == node.value else self._writer(value)
 
+    def restyled(self, text: str) -> str:
+        return _STRING_OR_COMMENT.sub(self._requoted, text)
+
     def name_of(self, node: Node) -> Path | None:
-        if node.path and any(_METADATA.match(str(part)) for part in (node.path[0], node.path[-1])):
-            return None
-        if not self._has_records:
-            return node.path
-        if len(node.path) != 2 or node.path[1] not in _TEXT_FIELDS:
-            return None
-        named = self.tree.at.get((node.path[0], "id"))
-        return (named.value,) if named and named.value else node.path[:1]
+        return None if _is_metadata(node.path) else super().name_of(node)
+
+    def is_note(self, node: Node) -> bool:
+        return _is_metadata(node.path) or super().is_note(node)
 
     def belongings(self, node: Node) -> Sequence[Path]:
-        notes = [(f"@{node.path[0]}",)] if self._is_arb else []
-        return [node.path, *([node.path[:1]] if self._has_records else notes)]
+        return [*super().belongings(node), *[(f"@{node.path[0]}",)] * (self._is_arb and bool(node.path))]
+
+    def takes(self, path: Path) -> bool:
+        return self._has_notes or not _is_metadata(path)
 
     def description(self, node: Node) -> str:
-        if not (self._has_records or (self._is_arb and node.path)):
-            return ""
-        record = node.path[:1] if self._has_records else (f"@{node.path[0]}",)
-        notes = [self._value(*record, field) for field in _NOTE_FIELDS]
-        for placeholder in self.tree.children.get((*record, "placeholders"), []):
-            if example := self._value(*placeholder.path, "example"):
-                notes.append(f"({placeholder.path[-1]}: e.g. {example})")
-        return " ".join(notes)
+        if self._is_arb and node.path and not self.has_records:
+            return records.notes(self.tree, (f"@{node.path[0]}",))
+        return super().description(node)
 
     def language_patches(self) -> Iterator[Patch]:
         tag = self.options.target.tag
-        if self.root and self.root.key:
+        if self.root and self.root.key and self.is_other_language(str(self.root.path[0])):
             yield Patch(*self.root.key, self._writer(tag))
-        if locale := self.tree.at.get(("@@locale",)):
+        locale = self.tree.at.get(("@@locale",))
+        if locale and self.is_other_language(locale.value or ""):
             yield Patch(locale.start, locale.end, self._writer(tag.replace("-", "_")))
 
     @cached_property
     def syntax(self) -> Syntax:
         if self._is_arb:  # Flutter has no escapes unless a project turns them on
-            return Syntax("wide")
+            values = [node.value or "" for node in self.strings]
+            return Syntax("quoted" if messages.has_icu_escapes(values) else "wide")
         # Docusaurus has such records too, under names that Chrome would refuse.
-        is_chrome = self._has_records and all(
+        is_chrome = self.has_records and all(
             node.path[1] == "message" and re.fullmatch(r"\w+", str(node.path[0])) for node in self.strings
         )
         return replace(super().syntax, doubled="$", pipes=False) if is_chrome else super().syntax
@@ -86,14 +73,15 @@ class Json(Tree):
         return any(name.startswith("@@") or f"@{name}" in names for name in names)
 
     @cached_property
-    def _has_records(self) -> bool:
-        """Whether every key holds a message with notes about it."""
-        records = [node for node in self.tree.children.get((), []) if not _METADATA.match(str(node.path[0]))]
-        fields = [{node.path[-1] for node in self.tree.children.get(record.path, [])} for record in records]
-        return bool(fields) and all(own & {*_TEXT_FIELDS} and own <= _RECORD_FIELDS for own in fields)
+    def _has_notes(self) -> bool:
+        return any(re.match("@[^@]", str(node.path[0])) for node in self.tree.children.get((), []))
 
-    def _value(self, *path: str | int) -> str:
-        return (node.value or "") if (node := self.tree.at.get(path)) else ""
+    def _requoted(self, found: re.Match[str]) -> str:
+        return self._writer(json.loads(found[0])) if found[0][0] == '"' else found[0]
+
+
+def _is_metadata(path: Path) -> bool:
+    return any(records.METADATA.match(str(part)) for part in (*path[:1], *path[-1:]))
 
 
 def _blanked(match: re.Match[str]) -> str:

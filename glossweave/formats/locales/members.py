@@ -1,24 +1,29 @@
 """Adding members to a JSON object or a YAML mapping, and taking them out, in the file's own layout."""
 
-import json
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
 
 from glossweave.formats.json_strings import Node, Path
 from glossweave.formats.splice import LINE_END, Patch, newline_of, space_before
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _KEPT_BREAKS = re.compile(r"(?:\r?\n *(?=\r?\n))*")
-_GAP = re.compile(r"\s*,?\s*")
+_LAST_ON_LINE = re.compile(r"[ \t]*+(,?)[ \t]*+(?:#[^\r\n]*+)?(?=[\r\n])")
+_COMMA = re.compile(r"(?:\s|#[^\r\n]*+)*+,")
 
 
 class Members:
-    """A text with its nodes, whose paths begin below the language key if there is one."""
+    """A text with its nodes, whose paths begin below the language key if there is one.
 
-    def __init__(self, source: str, nodes: Sequence[Node]) -> None:
-        self.source, self.nodes = source, nodes
+    `source` is `text` with spaces for JSON's comments.
+    """
+
+    def __init__(self, text: str, source: str, nodes: Sequence[Node]) -> None:
+        self.text, self.source, self.nodes = text, source, nodes
         self.newline = newline_of(source)
         self.at = {node.path: node for node in nodes}
         self.children: dict[Path, list[Node]] = defaultdict(list)
@@ -26,19 +31,50 @@ class Members:
             if node.path:
                 self.children[node.path[:-1]].append(node)
         self._anchored = sorted((node for node in nodes if node.anchor), key=lambda node: node.start)
-        self._defined = {node.anchor: node.start for node in reversed(self._anchored) if node.style != "*"}
+        self.anchors = {node.anchor: node for node in reversed(self._anchored) if node.style != "*"}
 
-    def before(self, node: Node, member: str) -> Patch:
-        return Patch(_start(node), _start(node), member + self._separator(node))
+    def before(self, node: Node, members: Sequence[str]) -> Patch:
+        separator = "," * node.in_flow + self._space(node)
+        return Patch(start_of(node), start_of(node), "".join(member + separator for member in members))
 
-    def after(self, node: Node, member: str) -> Patch:
-        return Patch(self._end(node), self._end(node), self._separator(node) + member)
+    def after(self, node: Node, members: Sequence[str]) -> Iterator[Patch]:
+        """A comment behind the node stays on its line."""
+        spaced, end = [self._space(node) + member for member in members], self.end_of(node)
+        rest = _LAST_ON_LINE.match(self.source, end) if node.in_flow else None
+        if rest and self._begins_line(node):
+            yield Patch(end, end, "" if rest[1] else ",")
+            yield Patch(rest.end(), rest.end(), ",".join(spaced) + rest[1])
+        else:
+            yield Patch(end, end, "".join("," * node.in_flow + member for member in spaced))
 
-    def removal(self, node: Node, is_followed: bool) -> Patch:
-        if is_followed and (gap := _GAP.match(self.source, self._end(node))):
-            return Patch(_start(node), gap.end(), "")
-        separator = self.source.rfind("," if node.in_flow else self.newline, 0, _start(node))
-        return Patch(separator, self._end(node), "")
+    def removals(self, nodes: Sequence[Node]) -> Iterator[Patch]:
+        """Takes them out. Each must leave a sibling behind."""
+        starts = {node.start for node in nodes}
+        for parent in dict.fromkeys(node.path[:-1] for node in nodes):
+            runs = [
+                (goes, list(run))
+                for goes, run in groupby(self.children[parent], lambda node: node.start in starts)
+            ]
+            for index, (goes, run) in enumerate(runs):
+                if goes and len(runs) > 1:
+                    previous = runs[index - 1][1][-1] if index else None
+                    following = runs[index + 1][1][0] if index + 1 < len(runs) else None
+                    yield from self._removal(run[0], run[-1], previous, following)
+
+    def _removal(
+        self, first: Node, last: Node, previous: Node | None, following: Node | None
+    ) -> Iterator[Patch]:
+        rest = _LAST_ON_LINE.match(self.source, self.end_of(last))
+        line = self._line_start(first)
+        if rest and line and self._begins_line(first):
+            yield Patch(line - len(self.newline), rest.end(), "")
+            comma = previous and _COMMA.match(self.source, previous.end)
+            if comma and first.in_flow and not rest[1]:
+                yield Patch(comma.end() - 1, comma.end(), "")
+        elif following:
+            yield Patch(start_of(first), start_of(following), "")
+        elif previous:
+            yield Patch(self.end_of(previous), self.end_of(last), "")
 
     def renamed(self, node: Node, name: str) -> str:
         """Its key with another ending, in the same quotes."""
@@ -53,116 +89,28 @@ class Members:
         between = self.source[(node.key or (0, 0))[1] : node.start]
         return between if between.strip(" ") == ":" else ": "
 
-    def taking(
-        self, theirs: "Members", replaced: Collection[Path], ignored: Collection[Path]
-    ) -> Iterator[Patch]:
-        """The members that only the other file has, and its version of those in `replaced`."""
-        # A block ends where its last member does, so what is added inside it must come first.
-        for path, siblings in sorted(theirs.children.items(), key=lambda item: -len(item[0])):
-            parent, own = self.at.get(path), self.children.get(path, [])
-            if parent is None or path in replaced:
-                continue
-            previous = None
-            for node in siblings:
-                if mine := self.at.get(node.path):
-                    previous = mine
-                    emptied = mine.style == node.style in ("{", "[") and not self.children.get(node.path)
-                    wanted = node.path in replaced or (emptied and node.path not in ignored)
-                    if wanted and (patch := self._replacement(mine, theirs, node, ignored)):
-                        yield patch
-                elif own and parent.style == ("{" if node.key else "[") and node.path not in ignored:
-                    beside = previous or own[0]
-                    if member := self._copy(theirs, node, beside, ignored):
-                        yield self.after(beside, member) if previous else self.before(beside, member)
-
-    def _replacement(
-        self, mine: Node, theirs: "Members", node: Node, ignored: Collection[Path]
-    ) -> Patch | None:
-        member = self._copy(theirs, node, mine, ignored)
-        if not member or any(inner.style != "*" for inner in self._anchored_in(mine)):
-            return None
-        return Patch(_start(mine), self._end(mine), member)
-
-    def _copy(self, theirs: "Members", node: Node, beside: Node, ignored: Collection[Path]) -> str | None:
-        """Their member as it must be written beside one of ours. None if it has an alias that we lack."""
-        anchored = [
-            each for each in theirs._anchored_in(node) if each.style != "*" or each.path not in ignored
-        ]
-        inner = {each.anchor for each in anchored if each.style != "*"}
-        if any(
-            self._defined.get(a.anchor, beside.start) >= beside.start
-            for a in anchored
-            if a.anchor not in inner
-        ):
-            return None
-        is_odd_item = not (beside.key or beside.in_flow) and len(self._dash(beside)) != self._column(beside)
-        if node.in_flow != beside.in_flow or is_odd_item:
-            return theirs._in_flow(node, ignored)
-        first, *lines = LINE_END.split(theirs._without(node, ignored))
-        shift = self._column(beside) - theirs._column(node) if lines and not node.in_flow else 0
-        lines = [line and " " * shift + re.sub(f"^ {{0,{max(-shift, 0)}}}", "", line) for line in lines]
-        return self.newline.join([first, *lines])
-
-    def _without(self, node: Node, ignored: Collection[Path]) -> str:
-        pieces, position = [], _start(node)
-        for start, end, _ in sorted(self._removals(node, ignored)):
-            pieces.append(self.source[position:start])
-            position = end
-        return "".join(pieces) + self.source[position : self._end(node)]
-
-    def _removals(self, node: Node, ignored: Collection[Path]) -> Iterator[Patch]:
-        inner = self.children.get(node.path, [])
-        staying = self._staying(node, ignored)
-        last = max(staying.values(), default=0)
-        for each, following in zip(inner, [*inner[1:], None], strict=False):
-            if each.path in staying:
-                yield from self._removals(each, ignored)
-            elif following and each.start < last:
-                yield Patch(_start(each), _start(following), "")
-            else:
-                yield self.removal(each, is_followed=False)
-
-    def _staying(self, node: Node, ignored: Collection[Path]) -> dict[Path, int]:
-        """Where each of its members starts that is not ignored, or that an alias may need."""
-        inner = self.children.get(node.path, [])
-        needed = [
-            e for e in inner if e.path not in ignored or any(a.style != "*" for a in self._anchored_in(e))
-        ]
-        return {each.path: each.start for each in needed or inner}
-
-    def _in_flow(self, node: Node, ignored: Collection[Path]) -> str:
-        key = f"{self.source[slice(*node.key)]}: " if node.key else ""
-        key += f"&{node.anchor} " if node.anchor and node.style != "*" else ""
-        if node.style in ("{", "["):
-            inner = ", ".join(self._in_flow(self.at[path], ignored) for path in self._staying(node, ignored))
-            return key + (f"{{{inner}}}" if node.style == "{" else f"[{inner}]")
-        return key + (
-            self.source[node.start : node.end]
-            if node.value is None
-            else json.dumps(node.value, ensure_ascii=False)
-        )
-
-    def _anchored_in(self, node: Node) -> list[Node]:
+    def anchored_in(self, node: Node) -> list[Node]:
+        """The aliases and the anchored values in it."""
         first = bisect_left(self._anchored, node.start, key=lambda each: each.start)
         return self._anchored[first : bisect_right(self._anchored, node.end, key=lambda each: each.start)]
 
-    def _separator(self, node: Node) -> str:
+    def has_comment_above(self, node: Node) -> bool:
+        above = self.text[max(self._line_start(node) - 400, 0) : self._line_start(node)].splitlines()
+        return bool(above and re.match(r"\s*(?:#|//|.*\*/\s*$)", above[-1]))
+
+    def indent(self, node: Node) -> str:
+        """The white space under which its further lines stand."""
         if not node.in_flow:
-            return self.newline + (" " * self._column(node) if node.key else self._dash(node))
-        space = space_before(self.source, _start(node))
-        return "," + (self.newline + LINE_END.split(space)[-1] if LINE_END.search(space) else space)
+            return " " * (start_of(node) - self._line_start(node) if node.key else len(self._dash(node)))
+        space = space_before(self.source, start_of(node))
+        return LINE_END.split(space)[-1] if LINE_END.search(space) else ""
 
-    def _dash(self, item: Node) -> str:
-        """What leads an item of a block sequence, also where an anchor or a line end follows its dash."""
-        first = self.children[item.path[:-1]][0]
-        dash = self.source.rfind("- ", 0, first.start)
-        dash = max(dash, self.source.rfind("-" + self.newline, dash + 1, first.start))
-        return " " * (dash - self.source.rfind(self.newline[-1], 0, dash) - 1) + "- "
+    @cached_property
+    def step(self) -> str:
+        """By how much JSON's levels are indented. Empty if the text is one line."""
+        return next((self.indent(node) for node in self.children.get((), [])), "")
 
-    def _column(self, node: Node) -> int:
-        return _start(node) - self.source.rfind(self.newline[-1], 0, _start(node)) - 1
-
-    def _end(self, node: Node) -> int:
+    def end_of(self, node: Node) -> int:
         """In a block, with the comment on its last line and the empty lines that `|+` counts."""
         if node.in_flow:
             return node.end
@@ -173,6 +121,39 @@ class Members:
         rest = (_KEPT_BREAKS if keeps else _REST_OF_LINE).match(self.source, node.end)
         return rest.end() if rest else node.end
 
+    def _space(self, node: Node) -> str:
+        """What leads a sibling."""
+        if not node.in_flow:
+            return self.newline + (self.indent(node) if node.key else self._dash(node))
+        space = space_before(self.source, start_of(node))
+        if LINE_END.search(space):
+            return self.newline + self.indent(node)
+        return space or " " * (self.source[start_of(node) - 1] != "," and self._is_spaced)
 
-def _start(node: Node) -> int:
+    @cached_property
+    def _is_spaced(self) -> bool:
+        return any(node.key and self.source[node.start - 1] == " " for node in self.nodes)
+
+    def _dash(self, item: Node) -> str:
+        """What leads an item of a block sequence, also where an anchor or a line end follows its dash."""
+        first = self.children[item.path[:-1]][0]
+        dash = self.source.rfind("- ", 0, first.start)
+        dash = max(dash, self.source.rfind("-" + self.newline, dash + 1, first.start))
+        return " " * (dash - self.source.rfind(self.newline[-1], 0, dash) - 1) + "- "
+
+    def _begins_line(self, node: Node) -> bool:
+        if node.in_flow:
+            return bool(LINE_END.search(space_before(self.source, start_of(node))))
+        lead = self.source[self._line_start(node) : start_of(node)].strip()
+        return lead == ("" if node.key else "-")
+
+    def _line_start(self, node: Node) -> int:
+        return self._line_starts[bisect_right(self._line_starts, start_of(node)) - 1]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in LINE_END.finditer(self.source))]
+
+
+def start_of(node: Node) -> int:
     return node.key[0] if node.key else node.start

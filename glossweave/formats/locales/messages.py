@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from glossweave.errors import InputError
-from glossweave.formats.locales import icu, placeholders, plurals
+from glossweave.formats.locales import choice_format, icu, placeholders, plurals
 from glossweave.formats.locales.forms import Count, Form
 from glossweave.formats.locales.placeholders import ICU_CHOICE, Piece, Syntax, Token
 from glossweave.formats.locales.plurals import Case
@@ -14,8 +14,21 @@ from glossweave.text.languages import Language
 # The text of the form with that name, given a function that may rewrite the markup of its placeholders.
 WriteForm = Callable[[str, Callable[[str], str]], str]
 
+NOT_PROSE = re.compile(
+    r"#[0-9a-fA-F]{3,8}|[a-z]{2}[-_][A-Z]{2}|[/#][a-z][\w/.#?=&-]*|[a-z\d]+(?:_[a-z\d]+)+"
+    r"|[\w-]+\.(?:png|jpe?g|gif|svg|webp|ico|pdf|html?|css|js|json|mp[34])"
+)
 _TYPED_ARGUMENT = re.compile(rf"{ICU_CHOICE}|(?<!\{{)\{{\s*\w+\s*,\s*(?:number|date|time)\b")
+# A doubled apostrophe or a quoted brace. Vue's {'{'} is neither.
+_ICU_ESCAPE = re.compile(r"''\{\w+\}''|[^\W\d]''(?:[^\W\d]|\{\w)|(?<!\{)'[{}]+'(?![\w}])")
+_DATE_PATTERN = re.compile(
+    r"(?=.*(?:YY|yy|MM|DD|dd|HH|mm))(?:([YyMDdEHhmsaA])\1*+(?![a-zA-Z])|[-/.,: ])++"
+    # PHP's, such as F j, Y
+    r"|(?=.*(?:[jdY].*[FMmn]|[FMmn].*[jdY]|[gGhH]:i))"
+    r"(?:(?:jS|[dDjlFmMnYyaAgGhHisT])(?![a-zA-Z])|\\\w|[-/.,:@ ])++"
+)
 _COUNT_NAME = re.compile(r"(?i)(?<![a-z])(?:count|counter|n|num|number|limit)(?![a-z])")
+_LONGEST_PATTERN = 60
 _INTERVAL = re.compile(r"\s*(?:\{[\d, ]+\}|[\[\]][-+\d*Inf ]+,[-+\d*Inf ]+[\[\]])")
 
 
@@ -25,6 +38,7 @@ class Message:
     forms: Sequence[Form]
     join: Callable[[WriteForm], str]
     faithful: bool = True  # the value says what its forms say, so it can stay when they do
+    warning: str = ""  # about what stays untranslated in it
 
 
 def file_syntax(values: Sequence[str]) -> Syntax:
@@ -33,18 +47,27 @@ def file_syntax(values: Sequence[str]) -> Syntax:
         return Syntax(braces="quoted")
     if not placeholders.has_arguments(values):
         return Syntax(pipes=True)
+    if has_icu_escapes(values):
+        return Syntax(braces="quoted")
     return Syntax("wide", "plain" if any("'{" in value for value in values) else "unknown", pipes=True)
+
+
+def has_icu_escapes(values: Sequence[str]) -> bool:
+    return any(_ICU_ESCAPE.search(value) for value in values)
 
 
 def message(value: str, syntax: Syntax, target: Language, strict: bool = True) -> Message:
     """Unless `strict`, a malformed choice is read as text."""
     syntax = syntax.fitted(value)
-    if syntax.braces != "doubled" and re.search(ICU_CHOICE, value):
-        try:
+    try:
+        if syntax.braces != "doubled" and re.search(ICU_CHOICE, value):
             return _icu(value, syntax, target)
-        except InputError:
-            if strict:
-                raise
+        if syntax.apostrophes == "java" and choice_format.CHOICE.search(value):
+            choices = choice_format.Expansion(value, syntax)
+            return Message(value, choices.forms, lambda write: choices.text(lambda name: write(name, str)))
+    except InputError:
+        if strict:
+            raise
     pieces = placeholders.read(value, syntax)
     piped = _piped(value, pieces, syntax, target) if syntax.pipes and "|" in value else None
     return piped or _simple(value, Form(pieces, syntax))
@@ -67,6 +90,20 @@ def locked(value: str) -> Message:
     return _simple(value, Form([Token(value)], Syntax()))
 
 
+def setting(value: str, target: Language) -> Message | None:
+    """The target's message, if the value is a text direction or a date pattern."""
+    if value in ("ltr", "rtl"):
+        return locked("rtl" if target.right_to_left else "ltr")
+    if len(value) < _LONGEST_PATTERN and _DATE_PATTERN.fullmatch(value):
+        return replace(locked(value), warning=f"the date pattern {value} is the source's")
+    return None
+
+
+def not_prose(value: str, target: Language) -> Message | None:
+    """The target's message, if the value is a setting, a colour, an id or a file name."""
+    return setting(value, target) or (locked(value) if NOT_PROSE.fullmatch(value) else None)
+
+
 def finished_messages(values: Mapping[str, str], syntax: Syntax) -> dict[str, Message]:
     """The plural slots of a target file, as they are."""
     fitted = {name: syntax.fitted(value) for name, value in values.items() if value}
@@ -80,6 +117,15 @@ def is_count(piece: Piece) -> bool:
     if isinstance(piece, str) or not piece.variable or piece.markup.startswith(("$t(", "@")):
         return False
     return bool(_COUNT_NAME.search(re.split("[,|]", piece.markup)[0]))
+
+
+def are_inflected(one: str, other: str) -> bool:
+    """Whether a word of the one text stands in the other with an ending, as an English plural does."""
+    first, second = (set(re.findall(r"[^\W\d]{3,}", text.lower())) for text in (one, other))
+    stems = {word[:-cut] for word in second - first for cut in (1, 2, 3) if len(word) - cut > 1}
+    return ("person" in first and "people" in second) or any(
+        word in stems or (word[-1] == "y" and f"{word[:-1]}ies" in second) for word in first - second
+    )
 
 
 def _simple(value: str, form: Form) -> Message:
@@ -116,7 +162,9 @@ def _plural_forms(
 def _count(general: Sequence[Token], singular: Sequence[Token], default: str) -> Token | None:
     named = [token for token in general if is_count(token)]
     if default:
-        named = [token for token in named if "count" in token.markup] or [Token(default, variable=True)]
+        named = [token for token in named if "count" in token.markup.lower()] or [
+            Token(default, variable=True)
+        ]
     only_plural = [token for token in general if token not in singular]
     numeric = [token for token in general if re.fullmatch(r"%.*[diu]", token.markup)]
     found = named or only_plural or (numeric if len(numeric) == 1 else [])

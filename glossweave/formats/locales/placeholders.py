@@ -26,6 +26,7 @@ _ARGUMENT = r"\{(?:'[^'\n]{1,50}'|\s*+[\w$.\[\]-]*+\s*+(?:[,:!|][^{}\n]{0,100}+)
 _VARIABLES = (
     r"\$t\((?:[^()]|\([^()]{0,200}+\)){1,300}+\)",  # i18next
     r"\{\{\{?[^{}]{1,200}+\}\}\}?|\{%[\s-][^{}]{1,200}+(?<=[^%]%)\}",  # i18next, Angular, Liquid
+    r"%(?:\d+\$)?#@[\w.-]{1,100}+@",  # Apple's reference to a plural
     r"[%$]\{[^{}\s]{1,100}+\}|%<\w+>[-+#0\d.]*[a-zA-Z]?",  # Ruby, JavaScript
     r"%(?!(?:ll|hh)[dux]|[sd]\d)[a-zA-Z_][a-zA-Z0-9_.]{2,50}+%",  # Symfony
     rf"(?<![0-9]){_PRINTF}|{_PRINTF}(?![a-z])|%(?:L?[1-9](?!\d)|[nu](?![a-zA-Z]))",  # but not "50%off"; Qt
@@ -48,7 +49,7 @@ _SURE_TAG = re.compile(r"(?i)</|/>|<[^<>=]*+=|<(?:\d+|br|hr|p|li|b|i|u|em|strong
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
 _DATE_FIELD = r"%[-_0^:]?[a-zA-Z]"
 _TELLS_DATE = re.compile(r"(?<!\d)%[-_0^:]?[YyHIMBbAam](?![a-zA-Z]{2})")
-_POSITIONAL = re.compile(r"%%|%(?=[-+#0' ]*+(?!\d+\$)[\d.*]*+(?:[a-lo-zA-Z@]|<PRI))")
+_POSITIONAL = re.compile(r"%%|%(?=[-+#0,' ]*+(?!\d+\$)[\d.*]*+(?:[a-lo-zA-Z@]|<PRI))")
 _TO_FULL_WIDTH = 0xFEE0
 
 
@@ -70,7 +71,9 @@ class Syntax:
     pipes: bool = False  # `|` may set plural forms apart
     tags: bool = True  # angle brackets are markup
     usage: bool = False  # even one word in angle brackets may be prose, as in a command's help
-    elements: bool = False  # it comes from XLIFF
+    elements: str = ""  # how the file's own inline elements begin, as a pattern
+    variables: str = ""  # a pattern for the library's own placeholders
+    in_order: str = ""  # a pattern for those that must keep their order
 
     @property
     def look_alikes(self) -> dict[int, int]:
@@ -169,7 +172,8 @@ def _pattern(syntax: Syntax) -> re.Pattern[str]:
     escapes = [re.escape(sign * 2) for sign in syntax.doubled + "{}" * (syntax.braces == "doubled")]
     escapes += [_ENTITY] * syntax.html
     escapes += ["''", rf"(?!'\{{\w+\}}'){ICU_QUOTED}"] * (syntax.braces == "quoted")
-    variables = [_DECLARED_PRINTF] * syntax.printf + [_DATE_FIELD] * syntax.date + ["#"] * syntax.pound
+    variables = [own for own in (syntax.variables, syntax.in_order) if own]
+    variables += [_DECLARED_PRINTF] * syntax.printf + [_DATE_FIELD] * syntax.date + ["#"] * syntax.pound
     variables += [r"'\{\w+\}'"] * (syntax.braces == "quoted")
     variables += [r"\{(?:[^{}]|\{[^{}]*+\})*+\}"] * (syntax.braces == "doubled")
     groups = {
@@ -189,9 +193,12 @@ def _unescape(text: str) -> Piece:
 
 
 def _token(text: str, kind: str, syntax: Syntax) -> Token:
+    if syntax.in_order and re.fullmatch(syntax.in_order, text):
+        return Token(text, variable=True, positional=1)
     # In an undeclared string, %20d is more likely a part of an address, and %name% is Symfony's.
     formats = _PRINTF if kind == "variable" else r"%[sd]"
-    formatted = syntax.printf or (not syntax.date and text[-1] != "%" and re.search(formats, text))
+    is_declared = syntax.printf or (syntax.numbered and kind == "variable" and text[0] == "%" != text[-1])
+    formatted = is_declared or (not syntax.date and text[-1] != "%" and re.search(formats, text))
     by_position = _POSITIONAL.findall(text).count("%") if formatted else 0
     return Token(text, kind == "variable", by_position or len(re.findall(r"\{(?:[:!][^{}]*)?\}", text)))
 
@@ -263,7 +270,7 @@ def _dangers(syntax: Syntax) -> re.Pattern[str]:
     """Placeholders, and what could begin one or change how the message is read."""
     openings = [r"\{\{|%%|\$t\(", _ENTITY, _TELLS_DATE.pattern, ICU_CHOICE]
     openings += ["<[a-zA-Z/!?]"] * syntax.tags
-    openings += ["'['{}]"] * (syntax.apostrophes == "unknown")
+    openings += ["'['{}<]"] * (syntax.apostrophes == "unknown")
     return re.compile("|".join([_pattern(syntax).pattern, *openings]))
 
 

@@ -1,4 +1,4 @@
-"""Plurals that are spread over keys: Rails' `one:` and `other:`, i18next's `_one` and `_other`."""
+"""Plurals that are spread over members: Rails' `one:` and `other:`, i18next's `_one`, an array's items."""
 
 import re
 from collections import defaultdict
@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from glossweave.formats.json_strings import Node, Path
-from glossweave.formats.locales import plurals
+from glossweave.formats.locales import messages, plurals
 from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.placeholders import ICU_CHOICE
+from glossweave.formats.locales.plural_tables import i18next_slots
 from glossweave.formats.locales.plurals import CATEGORIES, Case
 from glossweave.formats.splice import Patch
 from glossweave.text.languages import Language
 
 # "numbered" is i18next before version 21: key and key_plural, or key_0, key_1 and so on.
-Style = Literal["nested", "suffix", "numbered"]
+Style = Literal["nested", "suffix", "numbered", "array"]
 
 _SUFFIXED = re.compile(rf"(?s)(.+)_({'|'.join(CATEGORIES)}|plural|[0-5])")
 _COUNT = re.compile(r"[{<%]\s*count\b")
+_NUMBER = re.compile(r"%(?:\d\$)?l*[dinsu]\b|[{(%:]\s*(?:count|n|num|number|0)\b")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Family:
         values = [node.value or "" for node in self.members.values()]
         if "other" not in self.members or any(re.search(ICU_CHOICE, value) for value in values):
             return False
+        if self.style == "array":
+            return True
         alone = len(values) == 1
         siblings = tree.children[self.path] if self.style == "nested" else []
         if any(node.path[-1] in CATEGORIES and node.value is None for node in siblings):
@@ -54,6 +58,8 @@ class Family:
     def cases(self, target: Language, is_used: Callable[[Node], bool]) -> list[Case]:
         """The target's forms, and those of the source that something else relies on."""
         if self.style == "numbered":
+            return list(i18next_slots(target))
+        if self.style == "array":
             return plurals.everyday_slots(target)
         has_zero = "zero" in self.members and "zero" not in {case.name for case in plurals.cases(target)}
         needed = {case.name: case for case in plurals.cases(target, self._ordinal, (0,) * has_zero)}
@@ -66,12 +72,15 @@ class Family:
         self, tree: Members, values: Mapping[str, str], quote: Callable[[Node, str], str]
     ) -> Iterator[Patch]:
         """Makes the members those of `values`. The general one stays, so that new ones have a neighbour."""
+        if self.style == "array":
+            yield from self._item_patches(tree, list(values.values()), quote)
+            return
         names = self._names(list(values))
         *others, last = values
         present = {node.path[-1]: node for node in self.members.values() if node is not self.general}
         staying = {slot: present.pop(names[slot]) for slot in others if names[slot] in present}
         staying[last] = self.general
-        yield from (tree.removal(node, node.start < self.general.start) for node in present.values())
+        yield from tree.removals(list(present.values()))
         waiting: list[str] = []
         for slot, value in values.items():
             if slot not in staying:
@@ -79,11 +88,28 @@ class Family:
                 waiting.append(key + quote(self.general, value))
                 continue
             node = staying[slot]
-            yield from (tree.before(node, member) for member in waiting)
+            yield tree.before(node, waiting)
             yield Patch(node.start, node.end, quote(node, value))
             waiting = []
         if self.general.key:
             yield Patch(*self.general.key, tree.renamed(self.general, names[last]))
+
+    def paths(self, slots: Sequence[str]) -> dict[str, Path]:
+        """Where each of the target's forms stands."""
+        if self.style == "array":
+            return {slot: (*self.path, index) for index, slot in enumerate(slots)}
+        return {slot: (*self.general.path[:-1], name) for slot, name in self._names(slots).items()}
+
+    def _item_patches(
+        self, tree: Members, values: Sequence[str], quote: Callable[[Node, str], str]
+    ) -> Iterator[Patch]:
+        one, other = self.members.values()
+        if len(values) == 1:
+            yield from tree.removals([one])
+        else:
+            yield Patch(one.start, one.end, quote(one, values[0]))
+        yield tree.before(other, [quote(other, value) for value in values[1:-1]])
+        yield Patch(other.start, other.end, quote(other, values[-1]))
 
     @property
     def _ordinal(self) -> bool:
@@ -101,7 +127,7 @@ class Family:
 def stem(path: Path) -> Path:
     """The same for all forms of a plural, in any language."""
     if not path or isinstance(path[-1], int):
-        return path
+        return path[:-1]
     while suffixed := _SUFFIXED.fullmatch(str(path[-1])):
         path = (*path[:-1], suffixed[1])
     return path[:-1] if path[-1] in CATEGORIES else path
@@ -110,7 +136,7 @@ def stem(path: Path) -> Path:
 def families(strings: Sequence[Node], target: Language | None = None) -> list[Family]:
     """Given the file's own language as `target`, numbered keys are read too."""
     last = {node.path: node for node in strings}
-    slots = plurals.everyday_slots(target) if target else []
+    slots = i18next_slots(target) if target else ()
     found: dict[tuple[Path, Style], dict[str, Node]] = defaultdict(dict)
     for path, node in last.items():
         name = path[-1] if path and isinstance(path[-1], str) else ""
@@ -126,3 +152,38 @@ def families(strings: Sequence[Node], target: Language | None = None) -> list[Fa
         elif ending.isdigit() and int(ending) < len(slots):
             found[base, "numbered"][slots[int(ending)].name] = node
     return [Family(path, style, members) for (path, style), members in found.items()]
+
+
+def plural_arrays(tree: Members) -> list[Family]:
+    """The source's pairs such as ["%d tag", "%d tags"]. Once one is beyond doubt, all counted pairs are."""
+    pairs = {
+        path: items
+        for path, items in _string_arrays(tree)
+        if len(items) == 2 and _NUMBER.search(items[1].value or "")
+    }
+    sure = {
+        path
+        for path, (one, other) in pairs.items()
+        if messages.are_inflected(one.value or "", other.value or "")
+    }
+    return [
+        Family(path, "array", {"one": one, "other": other})
+        for path, (one, other) in pairs.items()
+        if path in sure or (sure and _NUMBER.search(one.value or ""))
+    ]
+
+
+def finished_arrays(tree: Members, target: Language) -> list[Family]:
+    """The arrays of a target file that may be plurals, with their items as gettext numbers the forms."""
+    names = [slot.name for slot in plurals.everyday_slots(target)]
+    return [
+        Family(path, "array", dict(zip(names, items, strict=False)))
+        for path, items in _string_arrays(tree)
+        if len(items) <= len(CATEGORIES)
+    ]
+
+
+def _string_arrays(tree: Members) -> Iterator[tuple[Path, list[Node]]]:
+    for path, items in tree.children.items():
+        if path and all(item.key is None and item.value is not None for item in items):
+            yield path, items

@@ -53,6 +53,14 @@ def cases(language: Language, ordinal: bool = False, without: tuple[float, ...] 
     return tuple(Case(name, tuple(numbers[name])) for name in CATEGORIES if numbers[name] or name == "other")
 
 
+def apple_cases(language: Language, has_zero: bool) -> list[Case]:
+    """Apple lets any language word zero by itself, so a source's `zero` stays."""
+    usual = cases(language)
+    if not has_zero or usual[0].name == "zero":
+        return list(usual)
+    return [Case("zero", (0,)), *cases(language, without=(0,))]
+
+
 def source_case(case: Case, variables: Mapping[str, Collection[str]]) -> str:
     """The source's case to translate from. "One file" will not do for a form that also covers 21."""
     general = "other" if "other" in variables else list(variables)[-1]
@@ -88,6 +96,16 @@ def gettext_rule(language: Language, header: str = "") -> Rule:
 def everyday_slots(language: Language) -> list[Case]:
     """The numbered forms of libraries that copied gettext's rules before those knew of millions."""
     return [slot for slot in gettext_rule(language).slots if not slot.rare]
+
+
+def numbered_slots(language: Language, formula: str) -> tuple[Case, ...]:
+    """The forms among which a formula in gettext's syntax picks."""
+    slot_of = gettext.c2py(formula)
+    return _slots(language, max(map(slot_of, _SAMPLES)) + 1, slot_of)
+
+
+def rare_forms(language: Language) -> list[str]:
+    return [case.name for case in cases(language) if case.rare]
 
 
 def _slots(language: Language, count: int, slot_of: Callable[[int], int]) -> tuple[Case, ...]:

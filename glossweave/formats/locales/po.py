@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
-from glossweave.formats.base import ParseOptions
-from glossweave.formats.locales import messages, plurals
+from glossweave.formats.base import ParseOptions, RenderOptions
+from glossweave.formats.locales import dialects, messages, plurals
 from glossweave.formats.locales.entries import (
     ByKey,
     Catalog,
@@ -21,23 +22,20 @@ from glossweave.formats.locales.entries import (
     unique,
 )
 from glossweave.formats.locales.placeholders import Syntax
+from glossweave.formats.locales.placing import neighbours
 from glossweave.formats.locales.plurals import Rule
 from glossweave.formats.locales.po_file import Record, records, statement, with_fields, without_fuzzy
 from glossweave.formats.splice import Patch
 
-_NUMBERED = Syntax(printf=True, numbered=True, doubled="%")
-_BY_POSITION = Syntax(printf=True, doubled="%")
-_SYNTAX_OF_FLAG = {
-    **dict.fromkeys(["c", "objc", "php", "java-printf", "awk", "perl", "tcl"], _NUMBERED),
-    **dict.fromkeys(["python", "javascript", "ruby", "lua", "go"], _BY_POSITION),
-    **dict.fromkeys(["python-brace", "csharp", "c++", "rust"], Syntax("doubled")),
-    "java": Syntax("quoted", "java"),
-}
+# A translator's comment, which tools show and msgmerge keeps. `fuzzy` would hide the string from the app.
+MACHINE_MARK = "# machine-translated"
+
 _NEW_HEADER = "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n"
 
 
 class Po(Catalog):
     declares_charset = True
+    holds_both_languages = True
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         super().__init__(data, options)
@@ -77,14 +75,19 @@ class Po(Catalog):
                     values = dict(zip(["one", "other"], texts, strict=True))
                     found = messages.plural_messages(values, self.rule.slots, self._syntax_of(record))
                 else:
-                    found = {"": messages.message(texts[0], self._syntax_of(record), self.options.target)}
+                    target, syntax = self.options.target, self._syntax_of(record)
+                    found = {
+                        "": messages.setting(texts[0], target) or messages.message(texts[0], syntax, target)
+                    }
             description = "; ".join(filter(None, [record["msgctxt"], " ".join(notes).strip()]))
-            entries.append(Entry(key, found, record.msgstr_span, record.line, description))
+            entries.append(Entry(key, found, record.msgstr_span, record.line, description, access_signs="&_"))
         return entries
 
     def read_finished(self) -> Finished:
         finished = Finished()
-        for key, record in self.records.items() if self.is_target else ():
+        # As with msgmerge, a person's obsolete translation comes back when its source does.
+        obsolete = {_key(r): r for r in self.all_records if r.obsolete and MACHINE_MARK not in r.comments}
+        for key, record in (obsolete | self.records).items() if self.is_target else ():
             if "fuzzy" in record.flags:
                 continue
             syntax, names = self._syntax_of(record), [slot.name for slot in self.rule.slots]
@@ -93,21 +96,30 @@ class Po(Catalog):
             else:
                 found = {"": messages.message(record["msgstr"], syntax, self.options.target, strict=False)}
             is_whole = not record.is_plural or len(found) == len(names)
-            finished.add(Entry(key, found, record.msgstr_span, record.line), None if is_whole else ())
+            entry = Entry(key, found, record.msgstr_span, record.line)
+            finished.add(entry, None if is_whole else (), listed=not record.obsolete)
         return finished
 
-    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
-        present = existing if existing and existing.is_target else self
-        finished = present.read_finished()
-        patches = [self._header_patch(present)]
+    def write(self, translations: ByKey, existing: Self | None, options: RenderOptions) -> str:
+        present = existing or self
+        known = {record.identity: record for record in present.all_records if record.obsolete}
+        known |= {record.identity: record for record in present.records.values()}
+        patches, new = [present._header_patch(self)], {}
         for entry in self.entries:
             record, forms = self.records[entry.key], translations.get(entry.key, {})
-            before = present.records.get(entry.key) if present.is_target else None
+            before = present.records.get(entry.key) or known.get(record.identity)
             msgstrs = None
-            if forms or (translations and not entry.segments and not (before and any(before.msgstrs))):
-                msgstrs = self._msgstrs(entry, forms, finished, present.rule, before)
-            patches += self._record_patches(record, msgstrs, before, present)
-        return patched(self.source, [*patches, *self._obsolete_patches(present)])
+            if forms or (translations and not entry.segments and not (before and present._has_text(before))):
+                msgstrs = self._msgstrs(entry, forms, present.finished, present.rule, before)
+            if before and not before.obsolete and before["msgid_plural"] == record["msgid_plural"]:
+                patches += present._filled(before, msgstrs)
+            elif not before:
+                new[entry.key] = self._added(record, None, msgstrs, present)
+            elif msgstrs:
+                patches.append(Patch(before.start, before.end, self._added(record, before, msgstrs, present)))
+        patches += present._insertions(list(self.records), new)
+        patches += present._obsolete_patches(set(options.dropped), self)
+        return patched(present.source, patches)
 
     def _msgstrs(
         self, entry: Entry, forms: Mapping[str, str], finished: Finished, rule: Rule, before: Record | None
@@ -120,69 +132,73 @@ class Po(Catalog):
             return [values[""]]
         return [values[(slot if rule == self.rule else self.rule.closest(slot)).name] for slot in rule.slots]
 
-    def _record_patches(
-        self, record: Record, msgstrs: Sequence[str] | None, before: Record | None, present: Self
-    ) -> Iterator[Patch]:
+    def _has_text(self, record: Record) -> bool:
+        return self.is_target and any(record.msgstrs)
+
+    def _filled(self, record: Record, msgstrs: Sequence[str] | None) -> Iterator[Patch]:
         """Without a translation, what the target file has stays, a fuzzy one as fuzzy."""
-        comments = without_fuzzy(record.comments) if msgstrs or before is not record else record.comments
-        if before and before is not record:
-            theirs = [line for line in before.comments if line[:2] in ("#", "# ") and line not in comments]
-            comments = [*theirs, *comments]
-            if msgstrs is None and "fuzzy" in before.flags:
-                flags = "#, " + ", ".join(["fuzzy", *(flag for flag in record.flags if flag != "fuzzy")])
-                earlier = [line for line in before.comments if line.startswith("#|")]
-                comments = [*(line for line in comments if not line.startswith("#,")), flags, *earlier]
-        if comments != record.comments:
-            yield Patch(record.start, record.body_start, self._joined([*comments, ""]))
-        count = len(present.rule.slots) if record.is_plural else 1
-        msgstrs = msgstrs or [*(before.msgstrs if before else []), *[""] * count][:count]
-        if before and msgstrs == before.msgstrs:
-            yield Patch(*record.msgstr_span, self._joined(present._lines(*before.msgstr_span)))
+        if self.is_target and (not msgstrs or (msgstrs == record.msgstrs and "fuzzy" not in record.flags)):
             return
+        comments = _marked(without_fuzzy(record.comments), is_machine=bool(msgstrs))
+        yield Patch(record.start, record.body_start, self._joined([*comments, ""]))
+        yield Patch(*record.msgstr_span, self._joined(self._statements(record, msgstrs)))
+
+    def _added(
+        self, record: Record, before: Record | None, msgstrs: Sequence[str] | None, target: Self
+    ) -> str:
+        """A record of this source as the target file gets it, perhaps in the place of an outdated one."""
+        comments = [line for line in before.comments if _is_translators(line)] if before else []
+        comments += [line for line in without_fuzzy(record.comments) if line not in comments]
+        comments = _marked(comments, is_machine=bool(msgstrs) and not (before and msgstrs == before.msgstrs))
+        head = self._lines(record.body_start, record.msgstr_start)[:-1]
+        return target._joined([*comments, *head, *target._statements(record, msgstrs)])
+
+    def _statements(self, record: Record, msgstrs: Sequence[str] | None) -> list[str]:
+        count = len(self.rule.slots)
         keywords = [f"msgstr[{index}]" for index in range(count)] if record.is_plural else ["msgstr"]
-        statements = [
-            statement(*pair, "no-wrap" not in record.flags) for pair in zip(keywords, msgstrs, strict=True)
-        ]
-        yield Patch(*record.msgstr_span, self._joined([line for lines in statements for line in lines]))
+        pairs = zip(keywords, msgstrs or [""] * len(keywords), strict=True)
+        return [line for pair in pairs for line in statement(*pair, "no-wrap" not in record.flags)]
 
-    def _obsolete_patches(self, present: Self) -> Iterator[Patch]:
-        """What the source no longer has becomes obsolete, as with msgmerge. Another language's goes."""
-        if present is self and self.is_target:
-            return
-        previous_end = 0
-        for record in self.all_records:
-            if record.obsolete:
-                yield Patch(previous_end, record.end, "")
-            previous_end = record.end
-        taken = {(None, ""), *(record.identity for record in self.records.values())}
-        for record in present.all_records if present.is_target else ():
-            if record.identity not in taken and any(record.msgstrs):
-                taken.add(record.identity)
+    def _insertions(self, order: Sequence[str], new: Mapping[str, str]) -> Iterator[Patch]:
+        ends = [*(record.end for record in self.records.values()), self.header.end if self.header else 0]
+        for index, keys in neighbours(order, list(self.records), new).items():
+            end, gap = ends[index], self.newline * 2
+            yield Patch(end, end, "".join(gap + new[key] if end else new[key] + gap for key in keys))
+
+    def _obsolete_patches(self, dropped: set[str], source: Self) -> Iterator[Patch]:
+        """What we wrote and the source has lost becomes obsolete. Another language's obsolete entries go."""
+        living = {record.identity for record in source.records.values()}
+        for key, record in self.records.items():
+            if key in dropped and record.identity not in living:
                 comments = [line for line in record.comments if line[:2] not in ("#:", "#.", "#|")]
-                body = [
-                    line if record.obsolete else f"#~ {line}"
-                    for line in present._lines(record.body_start, record.end)
-                ]
-                yield Patch(previous_end, previous_end, self._joined(["", "", *comments, *body]))
+                body = [f"#~ {line}" for line in self._lines(record.body_start, record.end)]
+                yield Patch(record.start, record.end, self._joined([*comments, *body]))
+        for previous, record in pairwise(self.all_records) if not self.is_target else ():
+            if record.obsolete:
+                yield Patch(previous.end, record.end, "")
 
-    def _header_patch(self, present: Self) -> Patch:
-        owner = present if present.header else self
-        header = owner.header
-        fields = owner._settled(header["msgstr"] if header else _NEW_HEADER, present.rule)
+    def _header_patch(self, source: Self) -> Patch:
+        header = self.header
+        fields = self._settled(header["msgstr"] if header else _NEW_HEADER, source)
         lines = without_fuzzy(header.comments) if header else []
         if header and fields == header["msgstr"]:
-            lines += owner._lines(header.body_start, header.end)
+            lines += self._lines(header.body_start, header.end)
         else:
             lines += ['msgid ""', *statement("msgstr", fields, wrap=False)]
-        if self.header:
-            return Patch(self.header.start, self.header.end, self._joined(lines))
+        if header:
+            return Patch(header.start, header.end, self._joined(lines))
         return Patch(0, 0, self._joined([*lines, "", ""]))
 
-    def _settled(self, header: str, rule: Rule) -> str:
+    def _settled(self, header: str, source: Self) -> str:
         is_own = self.is_target and self._language
-        fields = {"Content-Type": "text/plain; charset=UTF-8", "Plural-Forms": rule.header}
+        fields = {"Content-Type": "text/plain; charset=UTF-8", "Plural-Forms": self.rule.header}
         if self._field("Content-Type").upper().endswith("CHARSET=UTF-8"):
             del fields["Content-Type"]
+        if is_own and any(map(self._has_text, self.records.values())):
+            # A catalog that people work on changes only where it must.
+            if not any(record.is_plural for record in source.records.values()):
+                del fields["Plural-Forms"]
+            return with_fields(header, fields) if fields else header
         if not is_own:
             fields = {"Language": _gettext_name(self.options.target.tag), **fields}
         # A template's blanks, or the people who translated into another language. The values are msginit's.
@@ -209,18 +225,22 @@ class Po(Catalog):
         return replace(messages.file_syntax(unflagged), pipes=False, usage=True)
 
     def _syntax_of(self, record: Record) -> Syntax:
-        declared = [_SYNTAX_OF_FLAG.get(flag.removesuffix("-format")) for flag in record.flags]
-        syntaxes = [syntax for syntax in declared if syntax]
-        if not syntaxes:
-            return self._syntax
-        braced = max(syntaxes, key=lambda syntax: syntax.braces != "plain")
-        return replace(max(syntaxes, key=lambda syntax: syntax.printf), braces=braced.braces, usage=True)
+        return dialects.of_flags(record.flags) or self._syntax
 
     def _lines(self, start: int, end: int) -> list[str]:
         return re.split(r"\r?\n", self.source[start:end])
 
     def _joined(self, lines: Sequence[str]) -> str:
         return self.newline.join(lines)
+
+
+def _is_translators(comment: str) -> bool:
+    return comment[:2] in ("#", "# ")
+
+
+def _marked(comments: Sequence[str], is_machine: bool) -> list[str]:
+    own = [line for line in comments if _is_translators(line) and line != MACHINE_MARK]
+    return [*own, *[MACHINE_MARK] * is_machine, *(line for line in comments if not _is_translators(line))]
 
 
 def _key(record: Record) -> str:
@@ -232,4 +252,4 @@ def _gettext_name(tag: str) -> str:
     return names.get(tag, tag.replace("-", "_"))
 
 
-PO = Po.format(holds_both_languages=True)
+PO = Po.format()

@@ -2,15 +2,15 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 from glossweave.errors import InputError
-from glossweave.formats.base import ParseOptions
+from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.json_strings import Node, Path
-from glossweave.formats.locales import messages, plurals
+from glossweave.formats.locales import messages, plurals, records
 from glossweave.formats.locales.entries import (
     ByKey,
     Catalog,
@@ -19,20 +19,17 @@ from glossweave.formats.locales.entries import (
     at_line,
     language_of,
     patched,
+    serves,
     unique,
 )
 from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.placeholders import Syntax
-from glossweave.formats.locales.plural_keys import Family, families, stem
-from glossweave.formats.splice import Lines, Patch
+from glossweave.formats.locales.plural_keys import Family, families, finished_arrays, plural_arrays, stem
+from glossweave.formats.locales.tree_update import Update
+from glossweave.formats.splice import LINE_END, Lines, Patch
 from glossweave.formats.verbatim import find_verbatim
 
-_NOT_PROSE = re.compile(
-    r"#[0-9a-fA-F]{3,8}|ltr|rtl|[a-z]{2}[-_][A-Z]{2}|[/#][a-z][\w/.#?=&-]*|[a-z\d]+(?:_[a-z\d]+)+"
-    r"|[\w-]+\.(?:png|jpe?g|gif|svg|webp|ico|pdf|html?|css|js|json|mp[34])"
-    r"|(?=.*(?:YY|yy|MM|DD|dd|HH|mm))(?:([YyMDdEHhmsaA])\1*+(?![a-zA-Z])|[-/.,: ])++"  # a date pattern
-)
 _LANGUAGE_KEY = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4}){0,2}")
 
 
@@ -53,17 +50,36 @@ class Tree(Catalog):
     def quote(self, node: Node, value: str) -> str: ...
 
     @abstractmethod
-    def name_of(self, node: Node) -> Path | None:
-        """The path that names this string, or None if it is no message."""
-
-    @abstractmethod
-    def description(self, node: Node) -> str: ...
-
-    @abstractmethod
     def language_patches(self) -> Iterator[Patch]: ...
 
+    def restyled(self, text: str) -> str:
+        """A member of another file, with the escapes that this one uses."""
+        return text
+
+    def name_of(self, node: Node) -> Path | None:
+        """The path that names this string, or None if it is no message."""
+        if records.is_id(node):
+            return None
+        return records.name_of(self.tree, node) if self.has_records else node.path
+
+    def description(self, node: Node) -> str:
+        return records.notes(self.tree, node.path[:1]) if self.has_records else ""
+
+    def belongings(self, node: Node) -> Sequence[Path]:
+        """The members that come and go with this string."""
+        return [node.path[:1] if self.has_records else node.path]
+
+    def is_other_language(self, tag: str) -> bool:
+        """Whether a tag in this file must become the target's. A target file may spell it its own way."""
+        declared, is_source = language_of(tag), bool(self.entries)
+        return is_source or not declared or not serves(declared, self.options.target)
+
+    @cached_property
+    def has_records(self) -> bool:
+        return records.are_records(self.tree)
+
     def is_setting(self, node: Node) -> bool:
-        """Whether the target file decides this value, even though it is no text."""
+        """Whether this value differs by language, even though it is no text."""
         return False
 
     @cached_property
@@ -81,7 +97,8 @@ class Tree(Catalog):
         return {stem(node.path) for node in leaves if node.value is not None}, others
 
     def read_entries(self) -> list[Entry]:
-        plural = {family.path: family for family in families(self.strings) if self._is_plural(family)}
+        possible = [*families(self.strings), *plural_arrays(self.tree)]
+        plural = {family.path: family for family in possible if self._is_plural(family)}
         family_of = {node: family for family in plural.values() for node in family.members.values()}
         places: dict[Path | Node, tuple[Node | None, Family | None]] = {}
         for node in self.strings:
@@ -92,22 +109,27 @@ class Tree(Catalog):
                 places[node.path] = node, plural[node.path]
             else:
                 places[node] = node, None
-        keys = [self._key(place) if isinstance(place, Node) else _key(place) for place in places]
+        keys = [
+            self._key(place) if isinstance(place, Node) else self._family_key(plural[place])
+            for place in places
+        ]
         self._places = dict(zip(unique(keys), places.values(), strict=True))
         return [self._entry(key, *place) for key, place in self._places.items()]
 
     def read_finished(self) -> Finished:
         finished, target = Finished(), self.options.target
-        rare = [case.name for case in plurals.cases(target) if case.rare]
+        rare = plurals.rare_forms(target)
         # Each key is listed both as a form and by itself, since only the source says which it is.
-        for family in families(self.strings, target):
+        for family in self._finished_families:
             members = family.members
-            values = {name: members[name].value or "" for name in plurals.CATEGORIES if name in members}
+            names = [*(name for name in plurals.CATEGORIES if name in members), *members]
+            values = {name: members[name].value or "" for name in names}
             also = rare if values.get("other") or values.get("many") else []
             if family.style == "nested" and self._is_plural(family):
                 also = [*also, ""]  # a person may have made a plural of what is one string in the source
+            found = messages.finished_messages(values, self.syntax)
             finished.add(
-                Entry(_key(family.path), messages.finished_messages(values, self.syntax), (0, 0), 0), also
+                Entry(self._family_key(family), found, (0, 0), 0), also, listed=family.style != "array"
             )
         shared = {family.path for family in families(self.strings) if family.style != "nested"}
         for key, node in zip(unique([self._key(node) for node in self.strings]), self.strings, strict=True):
@@ -116,41 +138,107 @@ class Tree(Catalog):
             finished.add(entry, () if node.path in shared else None)
         return finished
 
-    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
-        finished = existing.read_finished() if existing else Finished()
+    def write(self, translations: ByKey, existing: Self | None, options: RenderOptions) -> str:
+        finished = existing.finished if existing else Finished()
         patches = list(self.language_patches())
-        kept, translated = set(), set()
+        changed: set[Path] = set()
+        kept: set[Path] = set()
         for entry in self.entries:
-            if entry.segments and entry.key not in translations:
-                continue
-            forms, (node, family) = translations.get(entry.key, {}), self._places[entry.key]
-            values = entry.values(forms, Finished() if entry.key in dropped else finished)
-            if node:
-                patches.append(Patch(node.start, node.end, self.quote(node, values.pop(""))))
-            if family:
-                patches += family.patches(self.tree, values, self.quote)
-            if existing and forms and (place := family or node):
-                translated.add(place.path)
-                kept |= (
-                    {place.path}
-                    if all(entry.kept(slot, forms, finished) for slot in entry.messages)
-                    else set()
-                )
+            forms, (node, family) = translations.get(entry.key), self._places[entry.key]
+            theirs = Finished() if entry.key in options.dropped else finished
+            paths = {"": node.path} if node else {}
+            if family and (forms or not entry.segments):
+                paths |= family.paths([slot for slot in entry.messages if slot])
+            elif family:
+                paths |= {name: member.path for name, member in family.members.items()}
+            slots = entry.changes(forms, theirs) if existing else []
+            changed |= {path for slot, path in paths.items() if slot in slots or (slots and not forms)}
+            kept |= set(paths.values())
+            if forms or not entry.segments:
+                values = entry.values(forms or {}, theirs)
+                if node:
+                    patches.append(Patch(node.start, node.end, self.quote(node, values.pop(""))))
+                if family:
+                    patches += family.patches(self.tree, values, self.quote)
         text = patched(self.source, patches)
         if not existing:
             return text
-        return self._with_additions(text, existing.tree, kept, translated, existing._left_out(dropped))
+        if not existing.tree.children.get(()):
+            return existing._filled(text)
+        return self._updated(existing, self._read(text)[1], changed, kept - changed, options)
 
-    def belongings(self, node: Node) -> Sequence[Path]:
-        """The members that go when this string goes."""
-        return [node.path]
+    def _filled(self, text: str) -> str:
+        """This file, which has no members, with a whole translation under its comments."""
+        comments = re.match(r"(?:\s*+(?:#|//).*+\n?)*+", self.source)
+        lead = comments[0].rstrip() + "\n" if comments and comments[0].strip() not in text else ""
+        return LINE_END.sub(self.newline, lead + text) if lead else text
 
-    def _left_out(self, dropped: Set[str]) -> set[Path]:
+    def _updated(
+        self, existing: Self, ours: Members, changed: set[Path], kept: set[Path], options: RenderOptions
+    ) -> str:
+        """`changed` and `kept` are the messages that the existing file must be given, and all others."""
+        theirs, gone = existing.tree, existing._left_out(options.dropped)
+        wanted = set(changed)
+        for node in ours.nodes:
+            own = theirs.at.get(node.path)
+            if node.path in changed:
+                wanted |= {path for path in self.belongings(node) if existing.takes(path)}
+            if self.has_records and node.path[1:2] == ("placeholders",):
+                is_rewritten = any((node.path[0], field) in changed for field in records.TEXT_FIELDS)
+                changed |= {node.path} if is_rewritten else set()
+            elif node.value is None and not ours.children.get(node.path) and not self.is_note(node):
+                wanted.add(node.path)
+                if own and node.path in gone:  # an empty container, whose members were dropped
+                    changed.add(node.path)
+                elif own and node.style == own.style == "" and own.value is None:
+                    self._compare(node, ours, own, existing, options)
+            elif node.path not in kept and node.value is not None and not self.is_note(node):
+                wanted.add(node.path)
+        update = Update(
+            ours,
+            theirs,
+            _with_parents(changed),
+            _with_parents(wanted | changed),
+            existing.quote,
+            existing.restyled,
+        )
+        text = patched(existing.source, [*existing.language_patches(), *update.patches()])
+        # Forms that were once left untranslated, and that the target language does not have.
+        gone |= {
+            node.path
+            for node in self.strings
+            if (own := theirs.at.get(node.path)) and own.value == node.value
+        }
+        gone = {path for path in gone if path not in ours.at}
+        if not gone:
+            return text
+        _, result = self._read(text)
+        outermost = [node for node in result.nodes if node.path in gone and node.path[:-1] not in gone]
+        unneeded = [node for node in outermost if all(each.style == "*" for each in result.anchored_in(node))]
+        return patched(text, list(result.removals(unneeded)))
+
+    def _compare(self, node: Node, ours: Members, own: Node, existing: Self, options: RenderOptions) -> None:
+        """Warns of a number or a switch that the target file has its own value for."""
+        mine, theirs = ours.source[node.start : node.end], existing.source[own.start : own.end]
+        if theirs and mine != theirs and not self.is_setting(node):
+            options.warn(f"{_key(node.path).lstrip('#')} is {mine} in the source, and stays {theirs}")
+
+    def is_note(self, node: Node) -> bool:
+        """Whether it only tells of a message, so that a target file can do without it."""
+        return self.has_records
+
+    def takes(self, path: Path) -> bool:
+        """Whether this target file gets that one of a new string's `belongings`."""
+        return True
+
+    def _left_out(self, dropped: Collection[str]) -> set[Path]:
         """The members of this target file that hold dropped keys, and the containers that they empty."""
         nodes = [node for node in self.strings if self._key(node) in dropped]
-        for family in families(self.strings, self.options.target):
-            nodes += family.members.values() if _key(family.path) in dropped else ()
+        for family in self._finished_families:
+            nodes += family.members.values() if self._family_key(family) in dropped else ()
         gone = {path for node in nodes for path in self.belongings(node)}
+        if not gone:
+            return gone
         touched = _with_parents(gone)
         worded = _with_parents(
             node.path for node in self.strings if node.path not in gone and _is_prose(node)
@@ -158,44 +246,26 @@ class Tree(Catalog):
         for node in self.tree.nodes:  # each comes after what it holds
             path = node.path
             # What an array's item holds besides its words, such as an id, goes with them.
-            emptied = path not in worded and path and isinstance(path[-1], int)
+            emptied = path not in worded and path and node.key is None
             if path in touched and (
                 emptied or all(each.path in gone for each in self.tree.children.get(path, []))
             ):
                 gone.add(path)
         return gone
 
-    def _with_additions(
-        self, text: str, theirs: Members, kept: set[Path], translated: set[Path], gone: set[Path]
-    ) -> str:
-        """Takes over what a person added to the target file, or set differently there."""
-        _, ours = self._read(text)
-        replaced, leftovers = set(), set(gone)
-        worded = _with_parents(node.path for node in theirs.nodes if _is_prose(node))
-        for path, node in theirs.at.items():
-            mine, original = ours.at.get(path), self.tree.at.get(path)
-            if mine is None:
-                # Nothing says who wrote an item without words, so the source decides.
-                is_filler = path and isinstance(path[-1], int) and path[:-1] in ours.at and path not in worded
-                leftovers |= {path} if is_filler or (original and original.value == node.value) else set()
-            elif (mine.style == "{") != (node.style == "{") and path in kept:
-                replaced.add(path)
-            elif mine.style == "*" != node.style or (self.is_setting(mine) and stem(path) not in translated):
-                differs = text[mine.start : mine.end] != theirs.source[node.start : node.end]
-                replaced |= {path} if differs else set()
-        return patched(text, list(ours.taking(theirs, replaced, leftovers)))
-
-    def _read(self, source: str) -> tuple[Node | None, Members]:
-        source, nodes = self.find_nodes(source)
+    def _read(self, text: str) -> tuple[Node | None, Members]:
+        source, nodes = self.find_nodes(text)
         top = [node for node in nodes if len(node.path) == 1]
         if not top or not all(
-            node.style == "{" and self._is_language(str(node.path[0]), len(top)) for node in top
+            (node.style == "{" or node.start == node.end) and self._is_language(str(node.path[0]), len(top))
+            for node in top
         ):
-            return None, Members(source, nodes)
+            return None, Members(text, source, records.with_ids(source, nodes))
         if len({node.path for node in top}) > 1:
             line = Lines(source).at((top[1].key or (0, 0))[0])
             raise InputError(f"line {line}: the file holds several languages; give each its own file")
-        return top[0], Members(source, [node._replace(path=node.path[1:]) for node in nodes if node.path])
+        inner = [node._replace(path=node.path[1:]) for node in nodes if node.path]
+        return top[0], Members(text, source, records.with_ids(source, inner))
 
     def _is_language(self, key: str, among: int) -> bool:
         found = language_of(key) if _LANGUAGE_KEY.fullmatch(key) else None
@@ -214,6 +284,14 @@ class Tree(Catalog):
     def _key(self, node: Node) -> str:
         return _key(self.name_of(node) or ())
 
+    def _family_key(self, family: Family) -> str:
+        return _key(family.path[:1] if self.has_records else family.path)
+
+    @cached_property
+    def _finished_families(self) -> list[Family]:
+        target = self.options.target
+        return [*families(self.strings, target), *finished_arrays(self.tree, target)]
+
     def _syntax_of(self, node: Node) -> Syntax:
         is_html = any(str(part) == "html" or str(part).endswith("_html") for part in node.path[-2:])
         return replace(self.syntax, html=True) if is_html else self.syntax
@@ -227,8 +305,8 @@ class Tree(Catalog):
         span = min(each.start for each in nodes), max(each.end for each in nodes)
         line = self._lines.at(span[0])
         found: dict[str, Message] = {}
-        if node and _NOT_PROSE.fullmatch(node.value or ""):
-            found[""] = messages.locked(node.value or "")
+        if node and (fixed := messages.not_prose(node.value or "", self.options.target)):
+            found[""] = fixed
         elif node:
             with at_line(line):
                 found[""] = messages.message(node.value or "", self._syntax_of(node), self.options.target)
@@ -238,16 +316,16 @@ class Tree(Catalog):
                 self.options.target, lambda n: bool(n.anchor) or n.path[-1] in self._referred_to
             )
             values = {name: member.value or "" for name, member in family.members.items()}
-            count = self.default_count if nested else "{{count}}"
+            count = {"nested": self.default_count, "array": ""}.get(family.style, "{{count}}")
             found |= messages.plural_messages(values, cases, self._syntax_of(family.general), count)
             nodes += [self.tree.at[family.path]] if nested else []
-        return Entry(key, found, span, line, " ".join(map(self.description, nodes)))
+        return Entry(key, found, span, line, " ".join(dict.fromkeys(map(self.description, nodes))))
 
 
 def _is_prose(node: Node) -> bool:
     text = node.value or ""
     is_address = any(end - start == len(text) for start, end, _ in find_verbatim(text))
-    return any(map(str.isalpha, text)) and not (is_address or _NOT_PROSE.fullmatch(text))
+    return any(map(str.isalpha, text)) and not (is_address or messages.NOT_PROSE.fullmatch(text))
 
 
 def _with_parents(paths: Iterable[Path]) -> set[Path]:

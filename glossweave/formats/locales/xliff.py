@@ -1,14 +1,13 @@
 """XLIFF 1.2 and 2.0."""
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby
+from functools import cached_property
 from typing import Self
 
-from glossweave.errors import InputError
-from glossweave.formats.base import ParseOptions
-from glossweave.formats.locales import messages
+from glossweave.formats.base import ParseOptions, RenderOptions
+from glossweave.formats.locales import messages, xliff_update, xml_files
 from glossweave.formats.locales.entries import (
     ByKey,
     Catalog,
@@ -20,208 +19,230 @@ from glossweave.formats.locales.entries import (
     serves,
     unique,
 )
+from glossweave.formats.locales.outline import removal
 from glossweave.formats.locales.placeholders import ICU_CHOICE, Syntax
-from glossweave.formats.locales.xliff_units import (
-    Pair,
-    as_xml,
-    children,
-    is_version_2,
-    notes,
-    pairs,
-    value_of,
-)
-from glossweave.formats.splice import LINE_END, Lines, Patch, space_before
-from glossweave.formats.xml_events import Element, declared_encoding, escape_value, xml_tree
+from glossweave.formats.locales.xliff_content import INLINE_ELEMENT, SEGMENT, Content, as_xml, has_prose
+from glossweave.formats.locales.xliff_plurals import Plural, find_plurals
+from glossweave.formats.locales.xliff_units import Pair, is_version_2, notes, pairs
+from glossweave.formats.locales.xml_files import children, retagged, start_tag, with_attributes
+from glossweave.formats.splice import Lines, Patch, space_before
+from glossweave.formats.xml_events import Element
 
 _UNFINISHED = ("new", "needs-translation", "initial")
 _FINAL = ("final", "signed-off")
-_ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
 class Xliff(Catalog):
     declares_charset = True
+    holds_both_languages = True
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         super().__init__(data, options)
-        self.root, self._lines = xml_tree(self.source), Lines(self.source)
-        if self.root.local != "xliff":
-            raise InputError(f"line {self._lines.at(self.root.start)}: the root element is not <xliff>")
+        self.root, self._lines = xml_files.root_of(self.source, "xliff"), Lines(self.source)
         self._is_2 = is_version_2(self.root)
         named = list(pairs(self.root, self._lines))
-        self.pairs = dict(zip(unique([key for key, _ in named]), (pair for _, pair in named), strict=True))
-        values = [value_of(self.source, pair.source) for pair in self.pairs.values()]
-        # Angular's ICU has neither quotes nor `#`.
-        is_angular = any(re.search(r"\{\s*VAR_(?:PLURAL|SELECT)", value) for value in values)
-        self._syntax = replace(Syntax() if is_angular else messages.file_syntax(values), elements=True)
+        keys = unique([key for key, _ in named])
+        self.pairs: Mapping[str, Pair] = dict(zip(keys, (pair for _, pair in named), strict=True))
+        self.plurals: Mapping[str, Plural] = find_plurals(self.pairs)
+        in_plurals = {pair.unit for plural in self.plurals.values() for pair in plural.members.values()}
+        self._singles = {key: pair for key, pair in self.pairs.items() if pair.unit not in in_plurals}
+        self.is_target = not named or any(self._is_target(pair) for _, pair in named)
 
     @property
     def structure(self) -> object:
-        return [(key, value_of(self.source, pair.source)) for key, pair in self.pairs.items()]
+        singles = [(key, self._sources[pair.element].values) for key, pair in self._singles.items()]
+        return singles, list(self.plurals)
 
     def read_entries(self) -> list[Entry]:
         entries = []
-        for key, pair in self.pairs.items():
-            is_final = pair.state in _FINAL or pair.unit.attributes.get("approved") == "yes"
-            if pair.locked or (is_final and self._is_finished(pair)):
-                continue
-            value, said = value_of(self.source, pair.source), notes(pair.unit)
-            # Symfony may have ids as sources, and the text in a file "translated" into its own language.
-            if pair.target and pair.target.text and len({*pair.languages}) == 1 and not self._is_target(pair):
-                said += [pair.source.text] * (pair.source.text != pair.target.text)
-                value = value_of(self.source, pair.target)
-            entries.append(self._entry(key, pair, value, "; ".join(said), strict=True))
-        return entries
+        for key, pair in self._singles.items():
+            if not self._is_closed(pair):
+                values, said = self._wording(pair)
+                entries += [self._entry(_key(key, name), pair, value, said) for name, value in values.items()]
+        for key, plural in self.plurals.items():
+            general = plural.wordings["other"]
+            if not all(map(self._is_closed, plural.members.values())):
+                values = {
+                    name: self._sources[pair.element].values[""] for name, pair in plural.wordings.items()
+                }
+                found = messages.plural_messages(values, plural.cases(self.options.target), self._syntax)
+                span = general.element.inner_start, general.element.inner_end
+                line, said = self._lines.at(general.source.start), "; ".join(notes(general.unit))
+                entries.append(Entry(key, found, span, line, said, limit=general.limit))
+        return sorted(entries, key=lambda entry: entry.span)
 
     def read_finished(self) -> Finished:
-        finished = Finished()
-        for key, pair in self.pairs.items():
-            if pair.target and self._is_finished(pair):
-                finished.add(self._entry(key, pair, value_of(self.source, pair.target), "", strict=False))
+        finished, target = Finished(), self.options.target
+        for key, pair in self._singles.items():
+            values = self._target(pair).values if self.is_finished(pair) else {}
+            for name, wording in self._sources[pair.element].values.items() if values else ():
+                # A person may have translated the whole without its marks.
+                value = values.get(name, values[""])
+                if has_prose(value) or (value and len(values) == 1 and not has_prose(wording)):
+                    finished.add(self._entry(_key(key, name), pair, value, None))
+        for key, plural in self.plurals.items():
+            holders = plural.holders(target).items()
+            values = {name: self._target(pair).values[""] for name, pair in holders if self.is_finished(pair)}
+            finished.add_plural(key, values, self._syntax, target)
         return finished
 
-    def write(self, translations: ByKey, existing: Self | None, dropped: Set[str]) -> str:
-        files = [existing, self] if existing else [self]
-        finished = [file.read_finished() for file in files]
+    def write(self, translations: ByKey, existing: Self | None, options: RenderOptions) -> str:
+        file = self._after(self._template_patches())
+        if existing:
+            file = file._after(xliff_update.free_ids(file, existing))
+            file = existing._after(xliff_update.updates(file, existing, options.dropped))
+        translated = [plural for key, plural in file.plurals.items() if key in translations]
+        file = file._after(
+            p for plural in translated for p in plural.additions(file.source, self.options.target)
+        )
         entries = {entry.key: entry for entry in self.entries}
-        patches = list(self._language_patches())
-        for key, pair in self.pairs.items():
-            entry, forms = entries.get(key), translations.get(key, {})
-            holders = [file for file in files if key in file.pairs and file._has_target(file.pairs[key])]
-            if entry and forms:
-                holders = [f for f, done in zip(files, finished, strict=True) if entry.kept("", forms, done)]
-            elif not entry and (self in holders or (pair.locked and not holders)):
-                continue
-            if holders and holders[0] is not self:
-                patches += self._copied(pair, holders[0], holders[0].pairs[key])
-            elif not holders and entry and (forms or (translations and not entry.segments)):
-                patches += self._written(pair, as_xml(entry.values(forms, Finished())[""]))
-            elif not holders and pair.target and not self._is_target(pair):
-                patches += self._removed(pair, pair.target)
-        return patched(self.source, [*patches, *(self._additions(existing, dropped) if existing else ())])
+        patches = list(file._language_patches())
+        for key, pair in self._singles.items():
+            if key in entries and key in file._singles:
+                own = {name: entries[_key(key, name)] for name in self._wording(pair)[0]}
+                patches += file._single_patches(file._singles[key], own, translations)
+        for key in file.plurals.keys() & entries.keys() & translations.keys():
+            values = entries[key].values(translations[key], file.finished)
+            holders = file.plurals[key].holders(self.options.target)
+            for slot in holders.keys() & values.keys():
+                if not file.is_finished(holders[slot]) or not entries[key].kept(
+                    slot, translations[key], file.finished
+                ):
+                    patches += file._written(holders[slot], as_xml({"": values[slot]}))
+        return patched(file.source, patches)
 
-    def _additions(self, theirs: Self, dropped: Set[str]) -> Iterator[Patch]:
-        """The translated units that only the target file has, each after the one that it followed there."""
-        if not self.pairs or theirs._is_2 != self._is_2:
+    def is_finished(self, pair: Pair) -> bool:
+        if not pair.target or not self._is_target(pair) or pair.state == "needs-translation":
+            return False
+        # Tools fill a new target with empty marks, or with a copy that people translate and leave as new.
+        if not pair.target.children or (
+            not self._target(pair).has_prose and self._sources[pair.element].has_prose
+        ):
+            return False
+        is_new = pair.state in _UNFINISHED or not (pair.state or pair.languages[1])
+        return not is_new or pair.target.text.split() != pair.source.text.split()
+
+    def encode(self, text: str) -> bytes:
+        return xml_files.encoded(self.decoded, text)
+
+    def can_gain_from(self, source: Self) -> bool:
+        return self.is_target and self._is_2 == source._is_2
+
+    def _single_patches(
+        self, pair: Pair, entries: Mapping[str, Entry], translations: ByKey
+    ) -> Iterator[Patch]:
+        """`entries` are those of the whole and of its holes, by their names."""
+        worded = [entry for entry in entries.values() if entry.segments]
+        given = [entry for entry in worded if entry.key in translations]
+        if not worded:
+            is_needed = bool(translations) and not (pair.target and pair.target.children)
+        else:
+            is_whole = not entries[""].segments or entries[""] in given
+            is_needed = is_whole and any(
+                entry.changes(translations[entry.key], self.finished) for entry in given
+            )
+        if not is_needed:
             return
-        ids = {pair.unit.attributes.get("id") for pair in self.pairs.values()}
-        previous = next(iter(self.pairs.values())).unit
-        for _, group in groupby(theirs.pairs.items(), lambda item: item[1].unit.start):
-            held = dict(group)
-            unit = next(iter(held.values())).unit
-            if shared := [key for key in held if key in self.pairs]:
-                previous = self.pairs[shared[0]].unit
-            elif any(theirs._has_target(pair) and key not in dropped for key, pair in held.items()):
-                id = unit.attributes.get("id")
-                while id and id in ids:
-                    id += "-kept"
-                ids.add(id)
-                text = (
-                    _with_attributes(theirs._tag(unit), {"id": id})
-                    + theirs.source[unit.inner_start : unit.end]
-                )
-                yield Patch(
-                    previous.end,
-                    previous.end,
-                    self._space_before(previous) + LINE_END.sub(self.newline, text),
-                )
+        values = {}
+        for name, entry in entries.items():
+            if entry.key in translations or not entry.segments:
+                values[name] = entry.values(
+                    translations.get(entry.key, {}), self.finished if entry.segments else Finished()
+                )[""]
+            elif theirs := self.finished.find(entry.key, ""):
+                values[name] = theirs[1]
+            else:
+                values[name] = "" if name.startswith(SEGMENT) else entry.messages[""].value
+        yield from self._written(pair, as_xml(values))
 
-    def _entry(self, key: str, pair: Pair, value: str, description: str, strict: bool) -> Entry:
+    def _written(self, pair: Pair, inner: str) -> Iterator[Patch]:
+        """A target, marked as a machine's in a way that no tool takes for untranslated."""
+        name = pair.source.name.removesuffix(pair.source.local) + "target"
+        if pair.target:
+            tag = start_tag(self.source, pair.target).removesuffix(">").removesuffix("/").rstrip() + ">"
+            span, space = (pair.target.start, pair.target.end), ""
+        else:
+            preserves = pair.source.attributes.get("xml:space") == "preserve"
+            tag = f"""<{name}{' xml:space="preserve"' * preserves}>"""
+            span, space = (pair.source.end, pair.source.end), space_before(self.source, pair.source.start)
+        if pair.target and "xml:lang" in pair.target.attributes:
+            tag = with_attributes(tag, {"xml:lang": self.options.target.tag})
+        if self._is_2:
+            yield retagged(self.source, pair.element, {"state": "translated", "subState": "glossweave:mt"})
+        else:
+            yield retagged(self.source, pair.element, {"approved": None})
+            tag = with_attributes(tag, {"state": "translated", "state-qualifier": "leveraged-mt"})
+        yield Patch(*span, f"{space}{tag}{inner}</{name}>")
+
+    def _template_patches(self) -> Iterator[Patch]:
+        """Takes out the targets in another language, but for those of units that are not to be translated."""
+        foreign = [pair for pair in self.pairs.values() if not self._is_target(pair)]
+        for pair in foreign:
+            if pair.target and not (pair.locked and pair.target.text == pair.source.text):
+                yield removal(self.source, pair.target.start, pair.target.end)
+                yield retagged(self.source, pair.element, dict.fromkeys(["state", "subState", "approved"]))
+        yield from self._language_patches() if foreign else ()
+
+    def _language_patches(self) -> Iterator[Patch]:
+        name = "trgLang" if self._is_2 else "target-language"
+        for element in [self.root] if self._is_2 else children(self.root, "file"):
+            declared = language_of(element.attributes.get(name, ""))
+            if not declared or not serves(declared, self.options.target):
+                yield retagged(self.source, element, {name: self.options.target.tag})
+
+    def _after(self, patches: Iterable[Patch]) -> Self:
+        changes = list(patches)
+        return self.reread(patched(self.source, changes)) if changes else self
+
+    def _wording(self, pair: Pair) -> tuple[Mapping[str, str], str]:
+        """What there is to translate, and the notes on it."""
+        said = notes(pair.unit)
+        # Symfony may have ids as sources, and the text in a file "translated" into its own language.
+        if pair.target and pair.target.text and len({*pair.languages}) == 1 and not self._is_target(pair):
+            said += [pair.source.text] * (pair.source.text != pair.target.text)
+            return self._target(pair).values, "; ".join(said)
+        return self._sources[pair.element].values, "; ".join(said)
+
+    def _entry(self, key: str, pair: Pair, value: str, description: str | None) -> Entry:
+        """One without a description is a target's, in which a malformed choice is text."""
         line = self._lines.at(pair.source.start)
         is_angular_choice = self._syntax.braces == "plain" and re.search(ICU_CHOICE, value)
         syntax = replace(self._syntax, braces="wide") if is_angular_choice else self._syntax
         with at_line(line):
-            message = messages.message(value, syntax, self.options.target, strict)
-        return Entry(
-            key, {"": message}, (pair.element.inner_start, pair.element.inner_end), line, description
-        )
+            message = messages.message(value, syntax, self.options.target, strict=description is not None)
+        span = pair.element.inner_start, pair.element.inner_end
+        return Entry(key, {"": message}, span, line, description or "", limit=pair.limit)
+
+    @cached_property
+    def _sources(self) -> dict[Element, Content]:
+        return {
+            pair.element: Content(self.source, pair.source, pair.locked and not pair.group, pair.protected_by)
+            for pair in self.pairs.values()
+        }
+
+    def _target(self, pair: Pair) -> Content:
+        assert pair.target
+        return Content(self.source, pair.target, pair.locked and not pair.group, pair.protected_by)
+
+    @cached_property
+    def _syntax(self) -> Syntax:
+        values = [value for content in self._sources.values() for value in content.values.values()]
+        # Angular's ICU has neither quotes nor `#`.
+        is_angular = any(re.search(r"\{\s*VAR_(?:PLURAL|SELECT)", value) for value in values)
+        return replace(Syntax() if is_angular else messages.file_syntax(values), elements=INLINE_ELEMENT)
+
+    def _is_closed(self, pair: Pair) -> bool:
+        is_final = pair.state in _FINAL or pair.unit.attributes.get("approved") == "yes"
+        is_locked = pair.locked and len(self._sources[pair.element].values) == 1
+        return is_locked or (is_final and self.is_finished(pair))
 
     def _is_target(self, pair: Pair) -> bool:
         declared = language_of(pair.languages[1]) if pair.languages[1] else None
         return declared is None or serves(declared, self.options.target)
 
-    def _has_target(self, pair: Pair) -> bool:
-        return bool(pair.target and pair.target.children and self._is_target(pair))
 
-    def _is_finished(self, pair: Pair) -> bool:
-        if not pair.target or not self._has_target(pair) or pair.state == "needs-translation":
-            return False
-        # Tools fill new targets with copies of the sources, which people translate and leave marked as new.
-        is_new = pair.state in _UNFINISHED or not (pair.state or pair.languages[1])
-        return not is_new or pair.target.text.split() != pair.source.text.split()
-
-    def _written(
-        self, pair: Pair, inner: str, state: str | None = "translated", approved: str | None = None
-    ) -> Iterator[Patch]:
-        name = pair.source.name.removesuffix(pair.source.local) + "target"
-        if pair.target:
-            tag = self._tag(pair.target).removesuffix(">").removesuffix("/").rstrip() + ">"
-            span, space = (pair.target.start, pair.target.end), ""
-        else:
-            preserves = pair.source.attributes.get("xml:space") == "preserve"
-            tag = f"""<{name}{' xml:space="preserve"' * preserves}>"""
-            span, space = (pair.source.end, pair.source.end), self._space_before(pair.source)
-        if pair.target and "xml:lang" in pair.target.attributes:
-            tag = _with_attributes(tag, {"xml:lang": self.options.target.tag})
-        if not self._is_2:
-            tag = _with_attributes(tag, {"state": state, "state-qualifier": None})
-        yield Patch(*span, f"{space}{tag}{inner}</{name}>")
-        yield self._retagged(
-            pair.element, {"state": state, "subState": None} if self._is_2 else {"approved": approved}
-        )
-
-    def _copied(self, pair: Pair, file: Self, theirs: Pair) -> Iterator[Patch]:
-        """A target with its state, which no longer vouches for it if the source has changed since."""
-        assert theirs.target
-        inner = re.sub(
-            r"\r?\n", self.newline, file.source[theirs.target.inner_start : theirs.target.inner_end]
-        )
-        if theirs.source.text.split() == pair.source.text.split() or theirs.state in _UNFINISHED:
-            yield from self._written(
-                pair, inner, theirs.state or None, theirs.unit.attributes.get("approved")
-            )
-        else:
-            yield from self._written(pair, inner, "translated" if self._is_2 else "needs-review-translation")
-        own = {note.text for note in pair.unit.walk() if note.local == "note"}
-        for note in children(theirs.unit, "note"):
-            if (
-                note.attributes.get("from") not in ("description", "meaning", "developer")
-                and note.text not in own
-            ):
-                end = pair.unit.elements[-1].end
-                yield Patch(end, end, self._space_before(pair.source) + file.source[note.start : note.end])
-
-    def _removed(self, pair: Pair, target: Element) -> Iterator[Patch]:
-        yield Patch(target.start - len(self._space_before(target)), target.end, "")
-        yield self._retagged(pair.element, dict.fromkeys(["state", "subState", "approved"]))
-
-    def _language_patches(self) -> Iterator[Patch]:
-        if (span := declared_encoding(self.source)) and self.decoded.written_as == "utf-8":
-            yield from [Patch(*span, "UTF-8")] * (self.source[slice(*span)].upper() != "UTF-8")
-        name = "trgLang" if self._is_2 else "target-language"
-        for element in [self.root] if self._is_2 else children(self.root, "file"):
-            declared = language_of(element.attributes.get(name, ""))
-            if not declared or not serves(declared, self.options.target):
-                yield self._retagged(element, {name: self.options.target.tag})
-
-    def _retagged(self, element: Element, attributes: Mapping[str, str | None]) -> Patch:
-        return Patch(element.start, element.inner_start, _with_attributes(self._tag(element), attributes))
-
-    def _tag(self, element: Element) -> str:
-        return self.source[element.start : element.inner_start]
-
-    def _space_before(self, element: Element) -> str:
-        return space_before(self.source, element.start)
+def _key(key: str, hole: str) -> str:
+    return f"{key}:{hole}" if hole else key
 
 
-def _with_attributes(tag: str, attributes: Mapping[str, str | None]) -> str:
-    """The start tag with these attributes set, or removed where they are None."""
-    written = {
-        name: "" if value is None else f' {name}="{escape_value(value)}"'
-        for name, value in attributes.items()
-    }
-    tag = _ATTRIBUTE.sub(lambda old: written.pop(old[1], old[0]), tag)
-    end = len(tag.removesuffix(">").removesuffix("/").rstrip())
-    return tag[:end] + "".join(written.values()) + tag[end:]
-
-
-XLIFF = Xliff.format(holds_both_languages=True)
+XLIFF = Xliff.format()

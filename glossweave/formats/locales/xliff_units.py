@@ -1,13 +1,13 @@
-"""The units of an XLIFF file, and their content as one string."""
+"""The units of an XLIFF file."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from glossweave.errors import InputError
-from glossweave.formats.locales.placeholders import ELEMENT, ELEMENT_END, ELEMENT_START
+from glossweave.formats.locales.xml_files import children
 from glossweave.formats.splice import Lines
-from glossweave.formats.xml_events import Element, escape_text
+from glossweave.formats.xml_events import Element
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,9 @@ class Pair:
     unit: Element
     languages: tuple[str, str]  # as the file declares them
     locked: bool
+    group: Element | None  # of gettext's plural forms
+    protected_by: str  # see `Content`
+    limit: int  # the most characters that its target has room for, or 0
 
     @property
     def stateful(self) -> Element | None:
@@ -38,11 +41,13 @@ def pairs(root: Element, lines: Lines) -> Iterator[tuple[str, Pair]]:
             languages = root.attributes.get("srcLang", ""), root.attributes.get("trgLang", "")
         else:
             languages = file.attributes.get("source-language", ""), file.attributes.get("target-language", "")
+        profiles = [each.attributes.get("generalProfile") for each in children(file, "profiles")]
         prefix = f"{file.attributes.get('original') or file.attributes.get('id')}/" * (len(files) > 1)
-        for unit, locked in _units(file, False):
+        for unit, locked, group in _units(file, False, None):
             name = unit.attributes.get("resname", "")
             name = prefix + (name if re.fullmatch(r"\S+", name) else unit.attributes.get("id", ""))
-            holders = children(unit, "segment") if unit.local == "unit" else [unit]
+            limit = _limit(unit, "xliff:codepoints" in profiles)
+            holders, protected_by = children(unit, "segment") if unit.local == "unit" else [unit], ""
             for index, holder in enumerate(holders):
                 sources = children(holder, "seg-source") or children(holder, "source")
                 if not sources:
@@ -52,49 +57,31 @@ def pairs(root: Element, lines: Lines) -> Iterator[tuple[str, Pair]]:
                 key = (
                     "#" * bool(re.search(r"^[\da-f]*$|\d{6}|\s", name)) + name + f"/{index + 1}" * bool(index)
                 )
-                yield key, Pair(holder, sources[0], target, unit, languages, locked)
+                yield (
+                    key,
+                    Pair(holder, sources[0], target, unit, languages, locked, group, protected_by, limit),
+                )
+                protected_by = _marks_left_open(holder, protected_by)
 
 
 def is_version_2(root: Element) -> bool:
     return root.attributes.get("version", "").startswith("2")
 
 
-def value_of(source: str, element: Element) -> str:
-    """Its text, with the inline elements marked off."""
-    pieces = []
-    for child in element.children:
-        if not isinstance(child, Element):
-            pieces.append(child.text if child.kind == "text" else _marked(source, child.start, child.end))
-        elif child.local in ("g", "pc", "mrk") and child.children and not _is_protected(child):
-            pieces += [_marked(source, child.start, child.inner_start), value_of(source, child)]
-            pieces.append(_marked(source, child.inner_end, child.end))
-        else:
-            pieces.append(_marked(source, child.start, child.end))
-    return "".join(pieces)
-
-
-def _marked(source: str, start: int, end: int) -> str:
-    return ELEMENT_START + source[start:end] + ELEMENT_END
-
-
-def children(element: Element, name: str) -> list[Element]:
-    return [child for child in element.elements if child.local == name]
-
-
-def _units(element: Element, locked: bool) -> Iterator[tuple[Element, bool]]:
-    locked = {"no": True, "yes": False}.get(element.attributes.get("translate", ""), locked)
+def _units(
+    element: Element, locked: bool, group: Element | None
+) -> Iterator[tuple[Element, bool, Element | None]]:
+    attributes = element.attributes
+    locked = {"no": True, "yes": False}.get(attributes.get("translate", ""), locked)
     if element.local in ("trans-unit", "unit"):
-        yield (
-            element,
-            locked
-            or any(
-                name.endswith("locked") and value in ("true", "yes")
-                for name, value in element.attributes.items()
-            ),
+        locked |= any(
+            name.endswith("locked") and value in ("true", "yes") for name, value in attributes.items()
         )
+        yield element, locked or attributes.get("restype") == "x-gettext-domain-header", group
     elif element.local in ("file", "body", "group"):
+        group = element if attributes.get("restype") == "x-gettext-plurals" else None
         for child in element.elements:
-            yield from _units(child, locked)
+            yield from _units(child, locked, group)
 
 
 def notes(unit: Element) -> list[str]:
@@ -102,13 +89,21 @@ def notes(unit: Element) -> list[str]:
     return [note.text for note in found if note.attributes.get("category") != "location"]
 
 
-def _is_protected(element: Element) -> bool:
-    return element.attributes.get("translate") == "no" or element.attributes.get("mtype") == "protected"
+def _limit(unit: Element, counts_code_points: bool) -> int:
+    attributes = unit.attributes
+    most = attributes.get("maxwidth", "") if attributes.get("size-unit") == "char" else ""
+    for name, value in attributes.items():
+        if counts_code_points and name.endswith(":sizeRestriction"):
+            most = value.rpartition(",")[2]
+    return int(most) if re.fullmatch("[0-9]{1,9}", most) else 0
 
 
-def as_xml(value: str) -> str:
-    parts = re.split(f"({ELEMENT})", value)
-    return "".join(
-        part[1:-1] if index % 2 else escape_text(part).replace("\r", "&#13;")
-        for index, part in enumerate(parts)
-    )
+def _marks_left_open(element: Element, open_before: str) -> str:
+    """The id of a mark that forbids translation, and that goes on after this segment."""
+    for source in children(element, "source"):
+        for each in source.walk():
+            if each.local == "sm" and each.attributes.get("translate") == "no":
+                open_before = open_before or each.attributes.get("id", "")
+            elif each.local == "em" and each.attributes.get("startRef") == open_before:
+                open_before = ""
+    return open_before

@@ -27,7 +27,7 @@ class Yaml(Tree):
         is_keyword = node.path[:2] in (("i18n", "plural"), ("i18n", "transliterate")) or (
             self.is_setting(node) and ("round_mode" in node.path or node.path[:2] == ("date", "order"))
         )
-        return None if is_keyword else node.path
+        return None if is_keyword else super().name_of(node)
 
     def is_setting(self, node: Node) -> bool:
         return bool(node.path) and node.path[0] in _SETTINGS and node.style not in ("{", "[")
@@ -42,10 +42,11 @@ class Yaml(Tree):
                 break
             comments.append(line.strip(" #"))
         behind = _COMMENT.match(self.source, node.start if node.style in ("|", ">") else node.end)
-        return " ".join([*reversed(comments), behind[1] if behind and node.style != "{" else ""])
+        notes = [super().description(node), *reversed(comments)]
+        return " ".join([*notes, behind[1] if behind and node.style != "{" else ""])
 
     def language_patches(self) -> Iterator[Patch]:
-        if self.root and self.root.key:
+        if self.root and self.root.key and self.is_other_language(str(self.root.path[0])):
             style = self.source[self.root.key[0]]
             yield Patch(
                 *self.root.key, yaml_scalars.write_inline(self.options.target.tag, style * (style in "'\""))

@@ -1,0 +1,35 @@
+"""Telling an app's strings from other files with the same extension, such as TypeScript and layouts."""
+
+import re
+from pathlib import PurePath
+
+AMBIGUOUS = (".xml", ".ts", ".ftl", ".properties")
+HEAD_BYTES = 16_384
+
+_PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+"
+_BUNDLE = re.compile(r"(?i)message|bundle|label|string|text|l10n|i18n|locale|lang|translation|_en(?:_|$)")
+_SETTINGS = re.compile(r"(?i)gradle|log4j|logging|local$|application|bootstrap|config|keystore|sonar|pom$")
+
+
+def holds_strings(path: PurePath, head: bytes) -> bool:
+    """Whether a file with one of the `AMBIGUOUS` extensions is a locale file, given its first bytes."""
+    # Only ASCII matters here, so this reads UTF-16 and any BOM well enough.
+    text = head.replace(b"\0", b"").decode("ascii", "ignore")
+    suffix = path.suffix.lower()
+    if suffix == ".ts":
+        return bool(re.match(rf"(?s){_PROLOG}<TS(?:\s+\w+\s*=|\s*>\s*<)", text))
+    if suffix == ".ftl":  # FreeMarker's templates have that extension too
+        is_template = re.search(r"<[#@]|\[#[a-z]|\$\{\w", text)
+        return not is_template and bool(re.search(r"(?m)^-?[a-zA-Z][\w-]* *=", text))
+    if suffix == ".xml":
+        if path.stem.startswith("donottranslate") or not re.match(rf"(?s){_PROLOG}<resources[\s>]", text):
+            return False
+        starts = re.findall(r"<(?:string|plurals|string-array)\s[^>]*>", text)
+        is_named = "string" in path.stem and len(head) >= HEAD_BYTES
+        return is_named or any('translatable="false"' not in start for start in starts)
+    values = re.findall(r"(?m)^[ \t]*[^\s#!][^=:\r\n]*[=:][ \t]*(\S.*)", text)
+    if _BUNDLE.search(path.stem) or (_BUNDLE.search(path.parent.name) and not _SETTINGS.search(path.stem)):
+        return bool(values)
+    # Settings are mostly single words, numbers and addresses.
+    worded = sum(bool(re.search(r"[A-Za-z][a-z]+ [a-z]+", value)) for value in values)
+    return not _SETTINGS.search(path.stem) and worded > len(values) / 3
