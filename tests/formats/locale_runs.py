@@ -1,12 +1,15 @@
 """Translating a locale file as the core does it, with capitals for a translation."""
 
 import difflib
+import random
 
 from glossweave.formats import get_format
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.marks import carry
 from glossweave.text import markup
 from glossweave.text.languages import language
+
+JOINER = "\u2060"
 
 
 def as_bytes(text):
@@ -42,3 +45,27 @@ def changed_lines(before, after):
     """The lines that went, each with a minus, and those that came, each with a plus."""
     lines = difflib.unified_diff(before.split("\n"), after.split("\n"), n=0, lineterm="")
     return [line for line in list(lines)[2:] if line[0] in "+-"]
+
+
+SIGNS = r"""
+    % %% %s %d %(a)s %1$s { } {{ }} {a} {0} ' '' " \ \n # $ $1 $t( | < > <b> </b> & &amp; : - , @ ` [ ] é a 翻
+""".split()  # noqa: SIM905
+
+
+def hostile(format, text, to, seed, signs=SIGNS):
+    """Translations made of syntax, by key and form, and the file that holds them."""
+    rng, document = random.Random(seed), parse(format, text, to)
+
+    def translation(segment):
+        codes = [part for part in markup.split(markup.bare(segment.text)) if not isinstance(part, str)]
+        if not segment.ordered and all(code.mark[0] == "x" for code in codes):
+            rng.shuffle(codes)
+        parts = [part for code in [*codes, "z"] for part in ("".join(rng.choices([*signs, " "], k=4)), code)]
+        return markup.join(parts).strip()
+
+    texts = [translation(segment) for segment in document.segments]
+    return dict(zip([(s.key, s.form) for s in document.segments], texts, strict=True)), document.render(texts)
+
+
+def prose(text):
+    return markup.plain(text, "").replace(JOINER, "")

@@ -8,7 +8,7 @@ ANDROID = r"""<?xml version="1.0" encoding="utf-8"?>
     <string name="water">Water</string>
     <string name="warning">Don\'t say \"no\" &amp; <b>mean <i>it</i></b>.\nThanks</string>
     <string name="moved">Moved %1$s to <xliff:g id="bed" example="North">%2$s</xliff:g></string>
-    <string name="done">%s is %d%% grown</string>
+    <string name="done">%1$s is %2$d%% grown</string>
     <string name="wrapped">Two lines
         are one, but "these  spaces" stay</string>
     <string name="rich"><![CDATA[Read <a href="%1$s">the guide</a> first]]></string>

@@ -3,7 +3,6 @@
 import gettext
 import io
 import json
-import random
 import re
 import shutil
 import subprocess
@@ -18,10 +17,8 @@ from glossweave.errors import InputError
 from glossweave.formats.base import RenderOptions
 from glossweave.text import markup
 from glossweave.text.languages import language
-from tests.formats.locale_runs import parse, shout, translate
+from tests.formats.locale_runs import JOINER, hostile, parse, prose, shout, translate
 from tests.formats.samples_locales import ARB, CHROME, ICU, NESTED, PO, RAILS, XLIFF_1, XLIFF_2
-
-JOINER = "\u2060"
 
 
 def one_value(value, translation, to="de", **others):
@@ -462,28 +459,6 @@ def test_an_existing_xliff_target_keeps_its_markup_and_state():
 
 
 # Any translation
-
-SIGNS = r"""
-    % %% %s %d %(a)s %1$s { } {{ }} {a} {0} ' '' " \ \n # $ $1 $t( | < > <b> </b> & &amp; : - , @ ` [ ] é a 翻
-""".split()  # noqa: SIM905
-
-
-def hostile(format, text, to, seed):
-    rng, document = random.Random(seed), parse(format, text, to)
-
-    def translation(segment):
-        codes = [part for part in markup.split(markup.bare(segment.text)) if not isinstance(part, str)]
-        if not segment.ordered and all(code.mark[0] == "x" for code in codes):
-            rng.shuffle(codes)
-        parts = [part for code in [*codes, "z"] for part in ("".join(rng.choices([*SIGNS, " "], k=4)), code)]
-        return markup.join(parts).strip()
-
-    texts = [translation(segment) for segment in document.segments]
-    return dict(zip([(s.key, s.form) for s in document.segments], texts, strict=True)), document.render(texts)
-
-
-def prose(text):
-    return markup.plain(text, "").replace(JOINER, "")
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -41,7 +41,7 @@ _FLAGS = {
     ),
     **dict.fromkeys(["smalltalk", "ycp"], Syntax(doubled="%", variables=r"%[1-9]")),
     **dict.fromkeys(["qt", "qt-plural", "kde", "kde-kuit"], QT),
-    "sh": Syntax(variables=r"\$[a-zA-Z_]\w*+|\$\{\w+\}"),
+    "sh": Syntax(wide="$", variables=r"\$[a-zA-Z_]\w*+|\$\{\w+\}"),
     "perl-brace": Syntax("wide"),
     **dict.fromkeys(["python-brace", "csharp", "c++", "rust"], DOTNET),
     "java": MESSAGE_FORMAT,

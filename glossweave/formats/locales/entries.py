@@ -81,6 +81,8 @@ class Entry:
         }
 
     def kept(self, slot: str, translations: Mapping[str, str], finished: "Finished") -> str | None:
+        if not slot and self.key in finished.blanks:
+            return finished.blanks[self.key]
         units = self.units[slot]
         values = set()
         for name in units.keys() & translations.keys() or units:
@@ -97,6 +99,8 @@ class Entry:
         """
         if translations is not None or not self.segments:
             return [slot for slot in self.messages if not self.kept(slot, translations or {}, finished)]
+        if self.key in finished.blanks:
+            return []
         pairs = [
             (unit, finished.find(self.key, name))
             for units in self.units.values()
@@ -135,6 +139,7 @@ class Finished(Mapping[tuple[str, str], Segment]):
     def __init__(self) -> None:
         self._forms: dict[tuple[str, str], tuple[Unit, str]] = {}
         self._unlisted: dict[tuple[str, str], tuple[Unit, str]] = {}
+        self.blanks: dict[str, str] = {}  # a person writes a space where the language needs no word
         self._general: dict[str, tuple[Unit, str]] = {}
 
     def add(self, entry: Entry, also: Collection[str] | None = None, listed: bool = True) -> None:
@@ -148,6 +153,8 @@ class Finished(Mapping[tuple[str, str], Segment]):
             for name, unit in units.items()
             if unit.segment.text
         }
+        if "" in entry.messages and entry.messages[""].value.isspace():
+            self.blanks[entry.key] = entry.messages[""].value
         if not forms:
             return
         general = forms.get("other") or list(forms.values())[-1]

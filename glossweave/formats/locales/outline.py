@@ -65,7 +65,7 @@ class Merge:
         if -1 in placed and own.parts[0].comment and not self.with_comments:
             placed[0] = placed.pop(-1) + placed.get(0, [])
         for index, added in placed.items():
-            yield self._insertion([counterparts[name] for name in added], own.parts[max(index, 0)], index < 0)
+            yield self._insertion([counterparts[name] for name in added], own, index)
 
     def _removals(self, part: Part) -> Iterator[Patch]:
         strings = [each for each in part.walk() if each.key]
@@ -74,9 +74,12 @@ class Merge:
         else:
             yield from (patch for inner in part.parts for patch in self._removals(inner))
 
-    def _insertion(self, parts: Sequence[Part], beside: Part, goes_first: bool) -> Patch:
+    def _insertion(self, parts: Sequence[Part], holder: Part, index: int) -> Patch:
+        """Puts them after the holder's part with that index, laid out as that one is."""
+        beside, goes_first = holder.parts[max(index, 0)], index < 0
         start, text = self._start(beside), ""
-        space = space_before(self.theirs, start)
+        # A Fluent message begins with its value, which says nothing of how attributes are laid out.
+        space = "" if holder.name and beside.start == holder.start else space_before(self.theirs, start)
         for part in parts:
             own = space_before(self.ours, self._start(part))
             breaks, wanted = (len(LINE_END.findall(each)) for each in (own, space))

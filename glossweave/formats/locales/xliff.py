@@ -90,7 +90,13 @@ class Xliff(Catalog):
         file = self._after(self._template_patches())
         if existing:
             file = file._after(xliff_update.free_ids(file, existing))
-            file = existing._after(xliff_update.updates(file, existing, options.dropped))
+            # Their source may be the wording that ours has as its target.
+            settled = {
+                key
+                for key, pair in self._singles.items()
+                if key in existing.pairs and existing.pairs[key].source.text == self._wording(pair)[0][""]
+            }
+            file = existing._after(xliff_update.updates(file, existing, options.dropped, settled))
         translated = [plural for key, plural in file.plurals.items() if key in translations]
         file = file._after(
             p for plural in translated for p in plural.additions(file.source, self.options.target)

@@ -33,8 +33,11 @@ def free_ids(ours: File, theirs: File) -> Iterator[Patch]:
             yield retagged(ours.source, pair.unit, {"id": id})
 
 
-def updates(ours: File, theirs: File, dropped: Collection[str]) -> Iterator[Patch]:
-    """The patches for their text. `ours` holds no other language's targets."""
+def updates(ours: File, theirs: File, dropped: Collection[str], settled: Collection[str]) -> Iterator[Patch]:
+    """The patches for their text. `ours` holds no other language's targets.
+
+    The units under the `settled` keys keep their sources.
+    """
     mine, own = _units(ours), _units(theirs)
     replaced, newline = set(), newline_of(theirs.source)
     for name in mine.keys() & own.keys():
@@ -45,7 +48,7 @@ def updates(ours: File, theirs: File, dropped: Collection[str]) -> Iterator[Patc
         is_ahead = any(map(ours.is_finished, mine[name])) and not any(map(theirs.is_finished, own[name]))
         if is_ahead or (not is_cut_alike and _words(mine[name]) != _words(own[name])):
             replaced.add(name)
-        elif is_cut_alike:
+        elif is_cut_alike and name not in settled:
             for new, old in pairs:
                 yield from _new_source(ours, new, theirs, old, newline)
     gone = {key for key in dropped if key not in ours.pairs and key not in ours.plurals}
