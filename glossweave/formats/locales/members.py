@@ -34,6 +34,11 @@ class Members:
         self.anchors = {node.anchor: node for node in reversed(self._anchored) if node.style != "*"}
 
     def before(self, node: Node, members: Sequence[str]) -> Patch:
+        if not node.in_flow and not node.key:
+            dash, lead = self._dash_before(node), self._dash(node)
+            indent = lead[: lead.index("-")]
+            text = "".join(lead.lstrip() + member + self.newline + indent for member in members)
+            return Patch(dash, dash, text)
         separator = "," * node.in_flow + self._space(node)
         return Patch(start_of(node), start_of(node), "".join(member + separator for member in members))
 
@@ -136,10 +141,14 @@ class Members:
 
     def _dash(self, item: Node) -> str:
         """What leads an item of a block sequence, also where an anchor or a line end follows its dash."""
-        first = self.children[item.path[:-1]][0]
-        dash = self.source.rfind("- ", 0, first.start)
-        dash = max(dash, self.source.rfind("-" + self.newline, dash + 1, first.start))
-        return " " * (dash - self.source.rfind(self.newline[-1], 0, dash) - 1) + "- "
+        dash = self._dash_before(item)
+        own = self.source[dash : item.start]
+        column = dash - self.source.rfind(self.newline[-1], 0, dash) - 1
+        return " " * column + (own if own.rstrip(" ") == "-" else "- ")
+
+    def _dash_before(self, item: Node) -> int:
+        dash = self.source.rfind("- ", 0, item.start)
+        return max(dash, self.source.rfind("-" + self.newline, dash + 1, item.start))
 
     def _begins_line(self, node: Node) -> bool:
         if node.in_flow:

@@ -7,7 +7,10 @@ AMBIGUOUS = (".xml", ".ts", ".ftl", ".properties")
 HEAD_BYTES = 16_384
 
 _PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+"
-_BUNDLE = re.compile(r"(?i)message|bundle|label|string|text|l10n|i18n|locale|lang|translation|_en(?:_|$)")
+_BUNDLE = re.compile(
+    r"(?i)(?:messages?|bundles?|labels|strings|(?<!con)texts?|l10n|i18n|locales?|lang|languages?|translations?"
+    r"|_en)(?:$|[_.-])"
+)
 _SETTINGS = re.compile(r"(?i)gradle|log4j|logging|local$|application|bootstrap|config|keystore|sonar|pom$")
 
 
@@ -21,15 +24,22 @@ def holds_strings(path: PurePath, head: bytes) -> bool:
     if suffix == ".ftl":  # FreeMarker's templates have that extension too
         is_template = re.search(r"<[#@]|\[#[a-z]|\$\{\w", text)
         return not is_template and bool(re.search(r"(?m)^-?[a-zA-Z][\w-]* *=", text))
-    if suffix == ".xml":
-        if path.stem.startswith("donottranslate") or not re.match(rf"(?s){_PROLOG}<resources[\s>]", text):
-            return False
-        starts = re.findall(r"<(?:string|plurals|string-array)\s[^>]*>", text)
-        is_named = "string" in path.stem and len(head) >= HEAD_BYTES
-        return is_named or any('translatable="false"' not in start for start in starts)
+    return _is_android(path, text) if suffix == ".xml" else _is_bundle(path, text)
+
+
+def _is_android(path: PurePath, text: str) -> bool:
+    if path.stem.startswith("donottranslate") or not re.match(rf"(?s){_PROLOG}<resources[\s>]", text):
+        return False
+    starts = re.findall(r"<(?:string|plurals|string-array)\s[^>]*>", text)
+    is_cut_off = "</resources>" not in text
+    return (is_cut_off and "string" in path.stem) or any('translatable="false"' not in tag for tag in starts)
+
+
+def _is_bundle(path: PurePath, text: str) -> bool:
     values = re.findall(r"(?m)^[ \t]*[^\s#!][^=:\r\n]*[=:][ \t]*(\S.*)", text)
-    if _BUNDLE.search(path.stem) or (_BUNDLE.search(path.parent.name) and not _SETTINGS.search(path.stem)):
+    is_named = _BUNDLE.search(path.stem) or "Resources" in path.stem
+    if is_named or (_BUNDLE.search(path.parent.name) and not _SETTINGS.search(path.stem)):
         return bool(values)
     # Settings are mostly single words, numbers and addresses.
-    worded = sum(bool(re.search(r"[A-Za-z][a-z]+ [a-z]+", value)) for value in values)
+    worded = sum(bool(re.search(r"(?<!\S)[A-Za-z][a-z]+ [a-z]+(?![\w./]\w)", value)) for value in values)
     return not _SETTINGS.search(path.stem) and worded > len(values) / 3
