@@ -33,6 +33,31 @@ STRINGS = r"""/* A verb */
 // Above the list
 grown = "Say \"when\"\nat %1$lld%% or caf\U00E9 time"; // not sooner
 """
+STRINGSDICT = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+	<key>sown</key>
+	<dict>
+		<key>NSStringLocalizedFormatKey</key>
+		<string>You sowed %#@seeds@</string>
+		<key>seeds</key>
+		<dict>
+			<key>NSStringFormatSpecTypeKey</key>
+			<string>NSStringPluralRuleType</string>
+			<key>NSStringFormatValueTypeKey</key>
+			<string>lld</string>
+			<key>zero</key>
+			<string>nothing</string>
+			<key>one</key>
+			<string>%lld seed</string>
+			<key>other</key>
+			<string>%lld seeds</string>
+		</dict>
+	</dict>
+</dict>
+</plist>
+"""
 PROPERTIES = r"""# A verb
 water = Water
 moved: Moved ''{0}'' to bed {1,number,integer}
@@ -166,6 +191,7 @@ XCSTRINGS = catalog(
 FILES = {
     "android": ("strings.xml", ANDROID),
     "strings": ("Localizable.strings", STRINGS),
+    "stringsdict": ("Localizable.stringsdict", STRINGSDICT),
     "properties": ("messages.properties", PROPERTIES),
     "resx": ("Strings.resx", RESX),
     "qt": ("app_en.ts", QT),

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from pyicumessageformat import Parser
 
-from tests.formats.locale_runs import parse, prose, shout, translate
+from tests.formats.locale_runs import JOINER, parse, prose, shout, translate
 
 
 def by_form(segment):
@@ -44,6 +44,7 @@ def test_a_persons_array_of_forms_is_neither_padded_nor_left_short():
         ("kk", " _plural"),
         ("he", "_0 _1 _2 _3"),
         ("lv", "_0 _1 _2"),
+        ("jv", "_0 _1"),
         ("tr", " _plural"),
     ],
 )
@@ -54,12 +55,18 @@ def test_older_i18next_gets_the_keys_that_it_reads(to, endings):
     assert translate("json", source, to, output, how=None) == output
 
 
-@pytest.mark.parametrize("sign", ["Delete ''{name}''?", "It''s {name}", "Type '{' and {name}"])
+@pytest.mark.parametrize("sign", ["Delete ''{name}''?", "It''s {name}"])
 @pytest.mark.parametrize("more", [{}, {"@@locale": "en"}])
 def test_icu_is_known_by_its_apostrophes(sign, more):
     document = parse("json", json.dumps({"a": "Photo of {name}", "b": sign} | more), "fr")
     written = json.loads(document.render(["Photo d'<x1/>", None]))["a"]
     assert Parser().parse(written) == ["Photo d'", {"name": "name"}]
+
+
+def test_quotes_around_a_brace_or_an_argument_prove_nothing():
+    source = json.dumps({"a": "Photo of {name}", "b": "Expected '{' here"})
+    assert json.loads(parse("json", source, "fr").render(["d'<x1/>", None]))["a"] == f"d'{JOINER}{{name}}"
+    assert parse("json", '{"a": "No \'{}\' here"}').segments[0].codes == {"x1": "{}"}
 
 
 def entry(flag, msgid):

@@ -196,6 +196,15 @@ def test_a_translation_that_needs_a_lost_variable_gives_way_to_the_source():
     assert parse("json", '{"a": "Hello {user}"}').render([None], options) == b'{"a": "Hello {user}"}'
 
 
+def test_an_empty_source_leaves_the_target_alone():
+    assert translate("yaml", "", "de", "de:\n  a: Topf\n") == "de:\n  a: Topf\n"
+
+
+def test_forms_go_wherever_they_stand():
+    source = json.dumps(dict.fromkeys(["b_other", "a_other", "a_one", "b_one"], "{{count}} pots"))
+    assert list(json.loads(translate("json", source, "ja"))) == ["b_other", "a_other"]
+
+
 def test_a_space_is_a_persons_translation():
     assert translate("json", '{"a": "at"}', "ja", '{"a": " "}') == '{"a": " "}'
 

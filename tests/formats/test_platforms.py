@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import plistlib
 import re
 import shutil
 import subprocess
@@ -198,6 +199,42 @@ def test_qt_takes_the_wording_of_plurals_from_the_source_language():
     assert "One pot" not in translate("qt", source, how=lambda _: None)
 
 
+def test_a_stringsdict_gets_the_forms_of_the_target():
+    source = FILES["stringsdict"][1]
+
+    def forms(text):
+        seeds = plistlib.loads(text.encode())["sown"]["seeds"]
+        return {name: value for name, value in seeds.items() if not name.startswith("NS")}
+
+    assert forms(translate("stringsdict", source, "ja")) == {"zero": "NOTHING", "other": "%lld SEEDS"}
+    theirs = source.replace("seed<", "семя<").replace("seeds<", "семени<").replace("key>семени", "key>seeds")
+    assert list(forms(translate("stringsdict", source, "ru", theirs)).items())[1:] == [
+        ("one", "%lld семя"),
+        ("few", "%lld SEEDS"),
+        ("many", "%lld SEEDS"),
+        ("other", "%lld семени"),
+    ]
+
+
+def test_the_values_of_an_android_preference_stay_and_are_reported():
+    said, array = [], '<string-array name="theme_{}"><item>{}</item></string-array>'.format
+    source = android(array("names", "Dark"), array("values", "dark"))
+    assert translate("android", source, warn=said.append) == source.replace("Dark", "DARK")
+    assert len(said) == 1
+    assert "array/theme_values[0]" in said[0]
+
+
+def test_a_numbered_argument_may_end_a_sentence():
+    assert parse("properties", "a=Saved to %0.").segments[0].codes == {"x1": "%0"}
+
+
+def test_both_of_two_qt_contexts_with_one_name_are_filled():
+    source = QT.replace("Pots</name>", "Beds</name>").replace('language="en"', 'language="de"')
+    assert translate("qt", source).replace("Beds</name>", "") == re.sub(
+        "(Beds|Pots)</name>", "", translate("qt", QT)
+    )
+
+
 def test_a_string_catalog_gets_devices_plurals_and_substitutions():
     strings = json.loads(translate("xcstrings", XCSTRINGS, "pl"))["strings"]
     polish = {key: string.get("localizations", {}).get("pl") for key, string in strings.items()}
@@ -268,6 +305,7 @@ def test_only_our_files_are_taken_from_a_folder(tmp_path, encoding):
         ),
         ("strings", '"a" = "b";\n"c" = "d"\n"e" = "f";', 'line 2: expected "key" = "value";'),
         ("strings", '"a" = "b";\n/* open', "line 2: expected"),
+        ("stringsdict", "<plist><dict>\n<key>a</key></dict></plist>", "line 2: expected a <key>"),
         ("properties", "a=b\nc=C:\\users", "line 2: \\u needs four hex digits"),
         ("properties", "a=b\nc={0,choice,0#none", "line 2: a choice lacks a closing brace"),
         ("resx", "<root>\n<data></root>", "line 2: malformed XML"),

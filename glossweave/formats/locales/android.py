@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Self
 
 from glossweave.errors import InputError
-from glossweave.formats.locales import dialects, naming, xml_files
+from glossweave.formats.locales import dialects, messages, naming, xml_files
 from glossweave.formats.locales.escapes import escaped, unescaped
 from glossweave.formats.locales.listed import Listed, Text
+from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.outline import Part, removal
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.plurals import CATEGORIES
@@ -19,6 +20,7 @@ from glossweave.formats.xml_events import Element, escape_text
 _SPACE = "\x01"  # stands for white space that Android collapses
 _PIECE = re.compile(r'(?s)"|[ \t\r\n]+|(?:\\.|[^"\\ \t\r\n])+')
 _REFERENCE = re.compile(r"\s*[@?]\S*\s*")
+_STORED_VALUES = re.compile(r"array/\w*(?:_values|Values|_keys|Keys)\[")  # as of a list preference
 _SPECIAL = r"""[\\'"\x00-\x1f\x7f-\x9f\ufffe\uffff]|[^\S \xa0]|(?<= ) """
 _PROTECTED_CODE = "\x02<\\w+:g\\b[^\x02\x03%]*+%[^\x02\x03]*+\x03"
 
@@ -81,6 +83,13 @@ class Android(Listed):
         if not element.attributes.get(attribute):
             raise InputError(f"line {self.lines.at(element.start)}: <{element.name}> has no {attribute}")
         return element.attributes[attribute]
+
+    def message(self, text: Text, strict: bool) -> Message:
+        value = text.values[""]
+        if _STORED_VALUES.match(text.key) and " " not in value and not text.locked:
+            warning = f"{text.key} is taken for a value that the app stores, and is not translated"
+            return replace(messages.locked(value), warning=warning)
+        return super().message(text, strict)
 
     def syntax_of(self, text: Text) -> Syntax:
         values = list(text.values.values())

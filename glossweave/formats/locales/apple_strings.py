@@ -7,7 +7,7 @@ from typing import Self
 from glossweave.errors import InputError
 from glossweave.formats.locales import dialects, naming
 from glossweave.formats.locales.escapes import escaped, unescaped
-from glossweave.formats.locales.listed import Listed, Text
+from glossweave.formats.locales.listed import Listed, Text, key_of
 from glossweave.formats.locales.outline import Part
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.splice import LINE_END, Patch, Span
@@ -32,9 +32,9 @@ class AppleStrings(Listed):
                 raise InputError(f'line {self.lines.at(gap.end())}: expected "key" = "value";')
             comment, name = self._comment(*gap.span()), _unquoted(pair["key"])
             note = _NO_NOTE.sub("", source[slice(*comment)].strip("/* \t")) if comment else ""
-            # A key alone is its own value. A key that is a sentence says no more than the value.
+            # A key alone is its own value.
             span = pair.span("value") if pair["value"] else (pair.end("key"), pair.end("key"))
-            key = f"#{name}" if re.search(r"\s|^#|^$", name) else name
+            key = key_of(name)
             text = Text(key, {"": _unquoted(pair["value"] or pair["key"])}, span, note)
             self.add(text, *pair.span())
             value = pair.end("key"), pair.end()

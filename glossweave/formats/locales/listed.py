@@ -1,5 +1,6 @@
 """What the platforms' own files share: a list of strings, which a thin reader locates and spells."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ class Listed(Catalog):
         """Whether the program ignores this file's translation of that key."""
         return False
 
-    def cases(self) -> Sequence[Case]:
+    def cases(self, text: Text) -> Sequence[Case]:
         return plurals.cases(self.options.target)
 
     def message(self, text: Text, strict: bool) -> Message:
@@ -90,7 +91,7 @@ class Listed(Catalog):
                 if "" in text.values:
                     found = {"": self.message(text, strict=True)}
                 else:
-                    found = messages.plural_messages(text.values, self.cases(), self.syntax_of(text))
+                    found = messages.plural_messages(text.values, self.cases(text), self.syntax_of(text))
             entries.append(
                 Entry(text.key, found, text.span, line, text.description, access_signs=self.access_signs)
             )
@@ -160,3 +161,8 @@ class Listed(Catalog):
             self.with_comments,
         )
         return merge.patches(ours.outline, theirs.outline)
+
+
+def key_of(name: str) -> str:
+    """A name that is a sentence is hidden from the model, since it says what its value says."""
+    return f"#{name}" if re.search(r"\s|^#|^$", name) else name

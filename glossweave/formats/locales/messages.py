@@ -19,8 +19,7 @@ NOT_PROSE = re.compile(
     r"|[\w-]+\.(?:png|jpe?g|gif|svg|webp|ico|pdf|html?|css|js|json|mp[34])"
 )
 _TYPED_ARGUMENT = re.compile(rf"{ICU_CHOICE}|(?<!\{{)\{{\s*\w+\s*,\s*(?:number|date|time)\b")
-# A doubled apostrophe or a quoted brace. Vue's {'{'} is neither.
-_ICU_ESCAPE = re.compile(r"''\{\w+\}''|[^\W\d]''(?:[^\W\d]|\{\w)|(?<!\{)'[{}]+'(?![\w}])")
+_DOUBLED_APOSTROPHE = re.compile(r"''\{\w+\}''|[^\W\d]''(?:[^\W\d]|\{\w)")
 _DATE_PATTERN = re.compile(
     r"(?=.*(?:YY|yy|MM|DD|dd|HH|mm))(?:([YyMDdEHhmsaA])\1*+(?![a-zA-Z])|[-/.,: ])++"
     # PHP's, such as F j, Y
@@ -49,11 +48,13 @@ def file_syntax(values: Sequence[str]) -> Syntax:
         return Syntax(pipes=True)
     if has_icu_escapes(values):
         return Syntax(braces="quoted")
-    return Syntax("wide", "plain" if any("'{" in value for value in values) else "unknown", pipes=True)
+    return Syntax(
+        "wide", "plain" if any(re.search(r"'\{(?!')", value) for value in values) else "unknown", pipes=True
+    )
 
 
 def has_icu_escapes(values: Sequence[str]) -> bool:
-    return any(_ICU_ESCAPE.search(value) for value in values)
+    return any(_DOUBLED_APOSTROPHE.search(value) for value in values)
 
 
 def message(value: str, syntax: Syntax, target: Language, strict: bool = True) -> Message:

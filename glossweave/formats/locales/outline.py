@@ -1,6 +1,7 @@
 """A target file gains the parts that it lacks, in a syntax where parts follow each other without commas."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,16 +48,17 @@ class Merge:
             if self.is_changed(mine):
                 yield Patch(*own.value, self._ended(self.ours[slice(*mine.value)]))
             return
-        counterparts = {part.name: part for part in mine.parts}
-        for part in own.parts:
-            if part.name in counterparts:
-                yield from self.patches(counterparts[part.name], part)
+        counterparts, names = dict(zip(_names(mine), mine.parts, strict=True)), _names(own)
+        for name, part in zip(names, own.parts, strict=True):
+            if name in counterparts:
+                yield from self.patches(counterparts[name], part)
             else:
                 yield from self._removals(part)
-        names = [part.name for part in own.parts]
         lacking = counterparts.keys() - set(names)
         new = [
-            part.name for part in mine.parts if part.name in lacking and any(map(self.is_wanted, part.walk()))
+            name
+            for name, part in counterparts.items()
+            if name in lacking and any(map(self.is_wanted, part.walk()))
         ]
         if new and not own.parts:
             yield self._first_parts([counterparts[name] for name in new], mine, own)
@@ -133,6 +135,16 @@ class Merge:
 def removal(source: str, start: int, end: int) -> Patch:
     """Takes out that span with the white space before it."""
     return Patch(start - len(space_before(source, start)), end, "")
+
+
+def _names(holder: Part) -> list[Hashable]:
+    """Of two strings with one name, programs read the last. Of two containers they read both."""
+    seen: Counter[Hashable] = Counter()
+    names = []
+    for part in holder.parts:
+        names.append((part.name, seen[part.name]) if seen[part.name] else part.name)
+        seen[part.name] += not part.key
+    return names
 
 
 def _indent(space: str) -> str:

@@ -30,6 +30,7 @@ class Family:
     path: Path
     style: Style
     members: Mapping[str, Node]  # by category
+    counts_from_zero: bool = False  # even two numbered forms end in _0 and _1
 
     @property
     def general(self) -> Node:
@@ -71,16 +72,15 @@ class Family:
     def patches(
         self, tree: Members, values: Mapping[str, str], quote: Callable[[Node, str], str]
     ) -> Iterator[Patch]:
-        """Makes the members those of `values`. The general one stays, so that new ones have a neighbour."""
+        """Makes the members those of `values`, once the `surplus` is gone."""
         if self.style == "array":
             yield from self._item_patches(tree, list(values.values()), quote)
             return
         names = self._names(list(values))
         *others, last = values
         present = {node.path[-1]: node for node in self.members.values() if node is not self.general}
-        staying = {slot: present.pop(names[slot]) for slot in others if names[slot] in present}
+        staying = {slot: present[names[slot]] for slot in others if names[slot] in present}
         staying[last] = self.general
-        yield from tree.removals(list(present.values()))
         waiting: list[str] = []
         for slot, value in values.items():
             if slot not in staying:
@@ -94,6 +94,14 @@ class Family:
         if self.general.key:
             yield Patch(*self.general.key, tree.renamed(self.general, names[last]))
 
+    def surplus(self, slots: Sequence[str]) -> list[Node]:
+        """The members that the target lacks. The general one stays, so that new ones have a neighbour."""
+        others = [node for node in self.members.values() if node is not self.general]
+        if self.style == "array":
+            return others if len(slots) == 1 else []
+        needed = list(self.paths(slots).values())[:-1]
+        return [node for node in others if node.path not in needed]
+
     def paths(self, slots: Sequence[str]) -> dict[str, Path]:
         """Where each of the target's forms stands."""
         if self.style == "array":
@@ -104,9 +112,7 @@ class Family:
         self, tree: Members, values: Sequence[str], quote: Callable[[Node, str], str]
     ) -> Iterator[Patch]:
         one, other = self.members.values()
-        if len(values) == 1:
-            yield from tree.removals([one])
-        else:
+        if len(values) > 1:
             yield Patch(one.start, one.end, quote(one, values[0]))
         yield tree.before(other, [quote(other, value) for value in values[1:-1]])
         yield Patch(other.start, other.end, quote(other, values[-1]))
@@ -119,7 +125,7 @@ class Family:
         if self.style == "nested":
             return {slot: slot for slot in slots}
         endings = [f"_{slot if self.style == 'suffix' else index}" for index, slot in enumerate(slots)]
-        if self.style == "numbered" and len(slots) == 2:
+        if self.style == "numbered" and len(slots) == 2 and not self.counts_from_zero:
             endings = ["", "_plural"]
         return {slot: f"{self.path[-1]}{ending}" for slot, ending in zip(slots, endings, strict=True)}
 

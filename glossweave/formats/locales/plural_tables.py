@@ -5,6 +5,8 @@ from functools import cache
 from glossweave.formats.locales.plurals import Case, numbered_slots
 from glossweave.text.languages import Language
 
+I18NEXT_FROM_ZERO = ("jv", "or")  # their two forms are key_0 and key_1, not key and key_plural
+
 _ENDS_IN_1 = "n%10==1 && n%100!=11"
 _ENDS_IN_2_TO_4 = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
 

@@ -10,7 +10,7 @@ from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.locales import dialects, naming
 from glossweave.formats.locales.escapes import escaped, unescaped
-from glossweave.formats.locales.listed import Listed, Text
+from glossweave.formats.locales.listed import Listed, Text, key_of
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.outline import Part
 from glossweave.formats.locales.placeholders import Syntax
@@ -26,7 +26,7 @@ _ENTRY = re.compile(
 _ESCAPE = re.compile(rf"({_CONTINUED}|\\\Z)|\\(?:(U)|(u(?![0-9a-fA-F]{{4}}))|.)")
 _ARGUMENT = re.compile(r"\{\s*\d+\s*[,}]")
 _EXPRESSION = r"[$#]\{[^{}]{1,300}+\}"
-_OTHERS = rf"{_EXPRESSION}|%\d(?![\d$.])"
+_OTHERS = rf"{_EXPRESSION}|%\d(?![\d$a-zA-Z]|\.\d)"
 
 
 class Properties(Listed):
@@ -41,7 +41,7 @@ class Properties(Listed):
             if not entry["key"] and not entry["sign"]:
                 continue
             name, value = (self._unescaped(*entry.span(group)) for group in ("key", "value"))
-            key = f"#{name}" if re.search(r"\s|^#|^$", name) else name
+            key = key_of(name)
             note = re.sub(r"(?m)^\s*[#!]+", "", entry["comment"])
             self.texts[key] = Text(key, {"": value}, entry.span("value"), note)
             # A key that stands alone needs a sign before it can have a value.

@@ -69,10 +69,10 @@ class Qt(Listed):
     def translated_texts(self) -> Iterator[Text]:
         """An unfinished translation counts, since lrelease ships it."""
         for key, message in (self._obsolete | self._messages).items() if self.is_target else ():
-            if values := _translations(message, self.cases()):
+            if values := _translations(message, qt_slots(self.options.target)):
                 yield Text(key, values, (message.start, message.end))
 
-    def cases(self) -> Sequence[Case]:
+    def cases(self, text: Text) -> Sequence[Case]:
         return qt_slots(self.options.target)
 
     def is_hidden(self, key: str) -> bool:
@@ -111,7 +111,7 @@ class Qt(Listed):
             yield removal(self.source, message.start, message.end)
         for key, text in self.texts.items():
             if key not in translated:
-                slots = [""] if "" in text.values else [case.name for case in self.cases()]
+                slots = [""] if "" in text.values else [case.name for case in self.cases(text)]
                 yield from self.spell(text, dict.fromkeys(slots, ""), self)
 
     def header_patches(self, source: Self, added: str) -> Iterator[Patch]:

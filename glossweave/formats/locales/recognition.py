@@ -28,7 +28,8 @@ def holds_strings(path: PurePath, head: bytes) -> bool:
 
 
 def _is_android(path: PurePath, text: str) -> bool:
-    if path.stem.startswith("donottranslate") or not re.match(rf"(?s){_PROLOG}<resources[\s>]", text):
+    root = re.match(rf"(?s){_PROLOG}<resources(\s[^>]*|)>", text)
+    if not root or 'translatable="false"' in root[1] or path.stem.startswith("donottranslate"):
         return False
     starts = re.findall(r"<(?:string|plurals|string-array)\s[^>]*>", text)
     is_cut_off = "</resources>" not in text

@@ -20,7 +20,8 @@ from glossweave.formats.xml_events import Element, escape_text
 # What the forms designer stores as strings, though no user reads it.
 _DESIGNER = re.compile(r">>.*|.*\.(?:Name|\w*ImageKey|Mask|Tag|DataPropertyName|DefaultExt|Glyph|FontFamily)")
 _ARGUMENT = re.compile(r"\{\d+\s*[,:}]")
-_FILE_FILTER = re.compile(r"[^|]*+\|[^|*]*+\*[^|]*+(?:\|[^|]*+\|[^|]*+)*+")
+_FILTER = r"[^|]*+\|(?=[^|]*\*\.)[\w*.; -]++"
+_FILE_FILTER = re.compile(rf"{_FILTER}(?:\|{_FILTER})*+")
 
 
 class Resx(Listed):

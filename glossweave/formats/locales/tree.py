@@ -26,6 +26,7 @@ from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.plural_keys import Family, families, finished_arrays, plural_arrays, stem
+from glossweave.formats.locales.plural_tables import I18NEXT_FROM_ZERO
 from glossweave.formats.locales.tree_update import Update
 from glossweave.formats.splice import LINE_END, Lines, Patch
 from glossweave.formats.verbatim import find_verbatim
@@ -98,7 +99,12 @@ class Tree(Catalog):
 
     def read_entries(self) -> list[Entry]:
         possible = [*families(self.strings), *plural_arrays(self.tree)]
-        plural = {family.path: family for family in possible if self._is_plural(family)}
+        from_zero = self.options.target.base in I18NEXT_FROM_ZERO
+        plural = {
+            family.path: replace(family, counts_from_zero=from_zero)
+            for family in possible
+            if self._is_plural(family)
+        }
         family_of = {node: family for family in plural.values() for node in family.members.values()}
         places: dict[Path | Node, tuple[Node | None, Family | None]] = {}
         for node in self.strings:
@@ -143,6 +149,7 @@ class Tree(Catalog):
         patches = list(self.language_patches())
         changed: set[Path] = set()
         kept: set[Path] = set()
+        surplus: list[Node] = []
         for entry in self.entries:
             forms, (node, family) = translations.get(entry.key), self._places[entry.key]
             theirs = Finished() if entry.key in options.dropped else finished
@@ -160,9 +167,12 @@ class Tree(Catalog):
                     patches.append(Patch(node.start, node.end, self.quote(node, values.pop(""))))
                 if family:
                     patches += family.patches(self.tree, values, self.quote)
-        text = patched(self.source, patches)
+                    surplus += family.surplus(list(values))
+        text = patched(self.source, [*patches, *self.tree.removals(surplus)])
         if not existing:
             return text
+        if not self.tree.nodes:
+            return existing.source
         if not existing.tree.children.get(()):
             return existing._filled(text)
         return self._updated(existing, self._read(text)[1], changed, kept - changed, options)

@@ -12,6 +12,7 @@ from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.json_strings import Node, Path, find_nodes
 from glossweave.formats.locales import dialects, messages, naming, plurals
 from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, language_of, patched
+from glossweave.formats.locales.listed import key_of
 from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.splice import Lines, Patch
@@ -230,9 +231,8 @@ def _syntax(values: Mapping[str, str]) -> Syntax:
 
 
 def _key(name: str, path: Path) -> str:
-    """A key that is a sentence is hidden, since it says what its value says."""
     steps = [str(step) for step in path if step not in ("variations", "substitutions")]
-    return "#" * bool(re.search(r"\s|^#|^$", name)) + "|==|".join([name, *steps])
+    return "|==|".join([key_of(name), *steps])
 
 
 XCSTRINGS = StringCatalog.format(lambda path, language: path)
