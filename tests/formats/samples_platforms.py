@@ -154,6 +154,10 @@ open =
 """
 
 
+def android(*elements):
+    return f"<resources>{''.join(elements)}</resources>"
+
+
 def unit(value, state="translated"):
     return {"stringUnit": {"state": state, "value": value}}
 

@@ -121,7 +121,14 @@ def test_a_java_choice_is_translated_as_whole_sentences():
 
 @pytest.mark.parametrize(
     ("msgid", "msgstr"),
-    [("ltr", "rtl"), ("F j, Y", "F j, Y"), ("g:i a", "g:i a"), ("y/n", "Y/N"), ("I am", "I AM")],
+    [
+        ("ltr", "rtl"),
+        ("YYYY-MM-DD-", "YYYY-MM-DD-"),
+        ("F j, Y", "F j, Y"),
+        ("g:i a", "g:i a"),
+        ("y/n", "Y/N"),
+        ("I am", "I AM"),
+    ],
 )
 def test_settings_in_a_catalog_are_no_prose(msgid, msgstr):
     said = []

@@ -196,8 +196,21 @@ def test_a_translation_that_needs_a_lost_variable_gives_way_to_the_source():
     assert parse("json", '{"a": "Hello {user}"}').render([None], options) == b'{"a": "Hello {user}"}'
 
 
-def test_an_empty_source_leaves_the_target_alone():
-    assert translate("yaml", "", "de", "de:\n  a: Topf\n") == "de:\n  a: Topf\n"
+@pytest.mark.parametrize("source", ["", "{}", "en:", "Bad Gateway"])
+def test_a_failed_export_leaves_the_target_alone(source):
+    assert translate("yaml", source, "de", "de:\n  a: Topf\n", dropped=["a"]) == "de:\n  a: Topf\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "theirs", "added"),
+    [
+        ({"a": {"message": "Pot"}}, {"a": {"message": "Topf", "hash": "1f"}}, {"message": "Bed"}),
+        ({"a": {"message": "Pot"}}, {"a": {"message": "Topf"}}, {"title": "Bed"}),
+    ],
+)
+def test_strings_are_found_where_only_one_file_looks_like_records(source, theirs, added):
+    output = translate("json", json.dumps(source | {"b": added}), "de", json.dumps(theirs))
+    assert json.loads(output) == theirs | {"b": capitals(added)}
 
 
 def test_forms_go_wherever_they_stand():
@@ -328,8 +341,26 @@ def test_machine_text_in_a_catalog_is_marked_and_in_use():
         '# Ask Uta\n#, fuzzy, c-format\n#| msgid "Bad"\nmsgid "Bed"\nmsgstr "Schlecht"',
     )
     pot, bed = polib.pofile(translate("po", theirs))
-    assert (pot.tcomment, bed.tcomment) == ("", "Ask Uta\nmachine-translated")
+    assert (pot.tcomment, bed.tcomment) == ("", 'Ask Uta\nreplaces: "Schlecht"\nmachine-translated')
     assert (bed.msgstr, bed.flags, bed.previous_msgid) == ("BED", ["c-format"], None)
+
+
+def test_only_a_persons_fuzzy_text_is_kept_in_a_comment():
+    theirs = po('# machine-translated\n#, fuzzy\nmsgid "Bed"\nmsgstr "Bad"')
+    assert polib.pofile(translate("po", theirs))[0].tcomment == "machine-translated"
+
+
+def test_a_catalog_is_completed_in_place():
+    theirs = po('msgid "Save your work"\nmsgstr "Arbeit speichern"', 'msgid "Delete"\nmsgstr ""')
+    output = translate("po", theirs, "de", theirs)
+    assert changed_lines(theirs, output) == ["+# machine-translated", '-msgstr ""', '+msgstr "DELETE"']
+    assert translate("po", output, "de", output, never) == output
+
+
+def test_a_string_that_equals_its_source_is_a_translation():
+    source = '{"a":"TCP / HTTP","b":"Harbor Cloud API Token","c":"Save your work"}'
+    theirs = source.replace("Save your work", "Arbeit speichern")
+    assert translate("json", source, "de", theirs, never) == theirs
 
 
 def test_a_catalog_never_gets_an_entry_twice():
@@ -342,6 +373,7 @@ def test_a_catalog_never_gets_an_entry_twice():
         False,
         "",
     )
+    assert 'replaces: "Beet"' in bed.tcomment
     assert file.metadata["Plural-Forms"].startswith("nplurals=2")
 
 

@@ -6,18 +6,25 @@ import plistlib
 import re
 import shutil
 import subprocess
-from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 import pytest
 from fluent.runtime import FluentBundle, FluentResource
 
 from glossweave.errors import InputError
-from glossweave.formats import format_name_of, get_format, is_ours
-from glossweave.formats.locales.naming import named_language
-from glossweave.text.languages import language
 from tests.formats.locale_runs import JOINER, SIGNS, hostile, parse, prose, shout, translate
-from tests.formats.samples_platforms import ANDROID, FILES, FLUENT, QT, RESX, STRINGS, XCSTRINGS, catalog
+from tests.formats.samples_platforms import (
+    ANDROID,
+    FILES,
+    FLUENT,
+    QT,
+    RESX,
+    STRINGS,
+    STRINGSDICT,
+    XCSTRINGS,
+    android,
+    catalog,
+)
 
 HOSTILE = [*SIGNS, "?", "*", ".", "=", ";", "/*", "]]>", "\\u0041", "🌱", "\u3000", "≤"]
 
@@ -127,10 +134,6 @@ def test_any_translation_is_text_to_a_property_list_reader(seed, tmp_path):
     )
     found = subprocess.run(["plget", "water"], input=b"{%s}" % output, capture_output=True).stdout.decode()
     assert found.replace(JOINER, "") == prose(texts["water", ""])
-
-
-def android(*elements):
-    return f"<resources>{''.join(elements)}</resources>"
 
 
 def test_android_leaves_out_what_is_not_translated():
@@ -247,53 +250,6 @@ def test_a_string_catalog_gets_devices_plurals_and_substitutions():
 
 
 @pytest.mark.parametrize(
-    ("source", "to", "expected"),
-    [
-        ("res/values/strings.xml", "pt-BR", "res/values-pt-rBR/strings.xml"),
-        ("res/values-en-night/a.xml", "sr-Latn", "res/values-b+sr+Latn-night/a.xml"),
-        ("res/values-car/a.xml", "es-419", "res/values-b+es+419-car/a.xml"),
-        ("res/values/a.xml", "he", "res/values-iw/a.xml"),
-        ("res/values/a.xml", "zh-TW", "res/values-zh-rTW/a.xml"),
-        ("App/Base.lproj/Main.strings", "zh-Hant", "App/zh-Hant.lproj/Main.strings"),
-        ("messages.properties", "pt-BR", "messages_pt_BR.properties"),
-        ("app_ui_en_US.properties", "de", "app_ui_de.properties"),
-        ("Views/Main.Menu.resx", "pt-BR", "Views/Main.Menu.pt-BR.resx"),
-        ("Strings/en-US/Resources.resw", "de", "Strings/de/Resources.resw"),
-        ("i18n/app_en.ts", "pt-BR", "i18n/app_pt_BR.ts"),
-        ("i18n/en.ts", "de", "i18n/de.ts"),
-        ("locales/en-US/ui/main.ftl", "de", "locales/de/ui/main.ftl"),
-    ],
-)
-def test_a_translation_is_named_as_its_platform_expects(source, to, expected):
-    source = PurePosixPath(source)
-    path = get_format(format_name_of(source)).output_path(source, language(to))
-    assert (str(path), named_language(path)) == (expected, language(to))
-    assert named_language(source) in (None, language("en"), language("en-US"))
-
-
-def test_a_string_catalog_is_its_own_output():
-    path = PurePosixPath("App/Localizable.xcstrings")
-    assert get_format("xcstrings").output_path(path, language("de")) == path
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_only_our_files_are_taken_from_a_folder(tmp_path, encoding):
-    ours = dict(FILES.values()) | {"errors.properties": "a=No such file\nb=Try it again"}
-    others = {
-        "cast.ts": '<TS>value;\nconst a = "<TS version=1>";',
-        "main.xml": '<!-- <resources> --><LinearLayout><string name="a"/></LinearLayout>',
-        "colors.xml": android('<color name="a">#fff</color><string name="b" translatable="false">B</string>'),
-        "gradle.properties": "org.gradle.jvmargs=-Xmx2g\ndescription=A garden log",
-        "db.properties": "url=jdbc:h2:mem\nuser=fern",
-        "page.ftl": "<#assign\ntitle = 'Ferns'>",
-        "app.py": "",
-    }
-    for name, text in (ours | others).items():
-        (tmp_path / name).write_text(text, encoding=encoding)
-    assert {path.name for path in tmp_path.iterdir() if is_ours(path)} == set(ours)
-
-
-@pytest.mark.parametrize(
     ("format", "text", "message"),
     [
         ("android", "\n<LinearLayout/>", "line 2: the root element is not <resources>"),
@@ -306,6 +262,12 @@ def test_only_our_files_are_taken_from_a_folder(tmp_path, encoding):
         ("strings", '"a" = "b";\n"c" = "d"\n"e" = "f";', 'line 2: expected "key" = "value";'),
         ("strings", '"a" = "b";\n/* open', "line 2: expected"),
         ("stringsdict", "<plist><dict>\n<key>a</key></dict></plist>", "line 2: expected a <key>"),
+        (
+            "stringsdict",
+            STRINGSDICT.replace("PluralRule", "Plural"),
+            "line 9: NSStringFormatSpecTypeKey",
+        ),
+        ("yaml", "en:\n  a: Pot\nen:\n  b: Bed", "line 3: the key en is repeated"),
         ("properties", "a=b\nc=C:\\users", "line 2: \\u needs four hex digits"),
         ("properties", "a=b\nc={0,choice,0#none", "line 2: a choice lacks a closing brace"),
         ("resx", "<root>\n<data></root>", "line 2: malformed XML"),
@@ -325,3 +287,9 @@ def test_only_our_files_are_taken_from_a_folder(tmp_path, encoding):
 def test_a_malformed_file_is_refused_with_its_line(format, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         parse(format, text)
+
+
+def test_a_catalog_key_without_a_source_text_is_reported():
+    said = []
+    translate("xcstrings", catalog({"menu.open": {}, "Water": {}}), warn=said.append)
+    assert said == ["1 key(s) such as menu.open have no source text, and are not translated"]

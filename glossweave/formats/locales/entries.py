@@ -6,11 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import PurePath
 from typing import Self
-
-from babel.core import get_global
 
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
@@ -22,7 +20,7 @@ from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.splice import Patch, Span, newline_of, splice
 from glossweave.formats.verbatim import without_addresses
 from glossweave.text import markup
-from glossweave.text.languages import Language, language
+from glossweave.text.languages import Language
 from glossweave.text.segments import Segment
 
 LONGEST_DESCRIPTION = 400
@@ -193,6 +191,7 @@ class Catalog(ABC):
     entries: Sequence[Entry] = ()
     declares_charset = False
     holds_both_languages = False
+    declared: Language | None = None  # the language of its translations, in PO and Qt's files
     is_target = True  # false if it declares another language than the target
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
@@ -226,7 +225,13 @@ class Catalog(ABC):
         def read_translations(data: bytes, options: ParseOptions) -> Finished:
             return cls(data, options).finished if data.strip() else Finished()
 
-        return Format(parse, read_translations, cls.holds_both_languages, output_path=output_path)
+        return Format(
+            parse,
+            read_translations,
+            cls.holds_both_languages,
+            output_path=output_path,
+            declared_language=lambda data, options: cls(data, options).declared,
+        )
 
     @cached_property
     def finished(self) -> Finished:
@@ -294,23 +299,6 @@ def unique(keys: Sequence[str]) -> list[str]:
         left[key] -= 1
         numbered.append(f"{key} [{left[key]}]" if left[key] else key)
     return numbered
-
-
-@cache
-def language_of(tag: str) -> Language | None:
-    try:
-        return language(tag.partition("@")[0].partition(".")[0])
-    except InputError:
-        return None
-
-
-@cache
-def serves(declared: Language, target: Language) -> bool:
-    """Whether a file in the declared language is a translation into the target: `pt` is one into `pt-BR`."""
-    if (declared.base, declared.script) != (target.base, target.script):
-        return False
-    likely = get_global("likely_subtags").get(declared.base, "").rpartition("_")[2]
-    return target.locale.territory in (None, declared.locale.territory or likely)
 
 
 @contextmanager

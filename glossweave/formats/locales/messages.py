@@ -21,7 +21,8 @@ NOT_PROSE = re.compile(
 _TYPED_ARGUMENT = re.compile(rf"{ICU_CHOICE}|(?<!\{{)\{{\s*\w+\s*,\s*(?:number|date|time)\b")
 _DOUBLED_APOSTROPHE = re.compile(r"''\{\w+\}''|[^\W\d]''(?:[^\W\d]|\{\w)")
 _DATE_PATTERN = re.compile(
-    r"(?=.*(?:YY|yy|MM|DD|dd|HH|mm))(?:([YyMDdEHhmsaA])\1*+(?![a-zA-Z])|[-/.,: ])++"
+    r"(?=.*(?:YY|yy|MM|DD|dd|HH|mm))"
+    rf"(?:(?:{'|'.join(f'{letter}++' for letter in 'YyMDdEHhmsaA')})(?![a-zA-Z])|[-/.,: ])++"
     # PHP's, such as F j, Y
     r"|(?=.*(?:[jdY].*[FMmn]|[FMmn].*[jdY]|[gGhH]:i))"
     r"(?:(?:jS|[dDjlFmMnYyaAgGhHisT])(?![a-zA-Z])|\\\w|[-/.,:@ ])++"

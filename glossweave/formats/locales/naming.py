@@ -5,10 +5,10 @@ from pathlib import PurePath
 
 from babel import localedata
 
-from glossweave.formats.locales.entries import language_of
+from glossweave.formats.locales.tags import language_of
 from glossweave.text.languages import Language
 
-_TAG = r"(?:[a-z]{2}|fil)(?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Z]{2}|\d{3}))?"
+_TAG = r"(?:[a-z]{2}|fil)(?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Z]{2}|\d{3}))?(?:@latin)?"
 _ANDROID = re.compile(
     r"values((?:-m[cn]c\d+)*)(?:-(b\+[^-]+|(?!car|hdr)[a-z]{2,3}(?:-r[A-Z]{2})?)(?=-|$))?(-.*)?"
 )
@@ -18,16 +18,18 @@ _CHINESE_REGIONS = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW"}
 
 def android(path: PurePath, language: Language) -> PurePath:
     """res/values/strings.xml becomes res/values-pt-rBR/strings.xml."""
-    base, *rest = _CHINESE_REGIONS.get(language.tag, language.tag).split("-")
-    base = _ANDROID_CODES.get(base, base)
-    if all(re.fullmatch("[A-Z]{2}", part) for part in rest):
-        qualifier = "-r".join([base, *rest])
-    else:
-        qualifier = "+".join(["b", base, *rest])
-    folder = _ANDROID.fullmatch(path.parent.name)
+    qualifier, folder = android_tag(language), _ANDROID.fullmatch(path.parent.name)
     if not folder:
         return path.parent / f"values-{qualifier}" / path.name
     return path.parent.with_name(f"values{folder[1]}-{qualifier}{folder[3] or ''}") / path.name
+
+
+def android_tag(language: Language) -> str:
+    base, *rest = _CHINESE_REGIONS.get(language.tag, language.tag).split("-")
+    base = _ANDROID_CODES.get(base, base)
+    if all(re.fullmatch("[A-Z]{2}", part) for part in rest):
+        return "-r".join([base, *rest])
+    return "+".join(["b", base, *rest])
 
 
 def apple(path: PurePath, language: Language) -> PurePath:
@@ -47,10 +49,20 @@ def java(path: PurePath, language: Language) -> PurePath:
 
 def qt(path: PurePath, language: Language) -> PurePath:
     """app_en.ts becomes app_pt_BR.ts, and en.ts becomes pt_BR.ts."""
-    if _language(path.stem):
-        return path.with_stem(posix_tag(language))
-    sign = next((sign for sign in "_.-" if _suffix(path, sign)), "_")
-    return _with_suffix(path, sign, posix_tag(language))
+    return _renamed(path, "_", posix_tag(language))
+
+
+def gettext(path: PurePath, language: Language) -> PurePath:
+    """en/LC_MESSAGES/app.po becomes pt_BR/LC_MESSAGES/app.po, and app.pot becomes app.pt-BR.po."""
+    if named_language(path) == language:
+        return path.with_suffix(".po")
+    if path.parent.name == "LC_MESSAGES":
+        return path.parent.parent.parent / gettext_tag(language) / "LC_MESSAGES" / f"{path.stem}.po"
+    return _renamed(path, ".", language.tag).with_suffix(".po")
+
+
+def gettext_tag(language: Language) -> str:
+    return "sr@latin" if language.tag == "sr-Latn" else posix_tag(language)
 
 
 def posix_tag(language: Language) -> str:
@@ -79,15 +91,22 @@ def named_language(path: PurePath) -> Language | None:
     suffix = path.suffix.lower()
     if suffix == ".xml":
         folder = _ANDROID.fullmatch(path.parent.name)
-        return language_of(re.sub(r"\+|-r", "-", (folder[2] or "").removeprefix("b+"))) if folder else None
+        return spelled_language(folder[2] or "") if folder else None
     if path.parent.suffix == ".lproj":
         return language_of(path.parent.stem)
+    if path.parent.name == "LC_MESSAGES":
+        return spelled_language(path.parent.parent.name)
     if suffix in (".ftl", ".resw"):
         index = _folder(path)
         return _language(path.stem if index is None else path.parts[index])
-    signs = {".properties": "_", ".resx": ".", ".ts": "_.-"}.get(suffix, "")
-    tags = [*(_suffix(path, sign) for sign in signs), *[path.stem] * (suffix == ".ts")]
+    signs = {".properties": "_", ".resx": ".", ".ts": "_.-", ".po": "_.-"}.get(suffix, "")
+    tags = [*[path.stem] * (suffix in (".ts", ".po")), *(_suffix(path, sign) for sign in signs)]
     return next(filter(None, map(_language, tags)), None)
+
+
+def spelled_language(spelling: str) -> Language | None:
+    """The language of a tag in any platform's spelling."""
+    return language_of(re.sub(r"\+|-r(?=[A-Z]{2}$)", "-", spelling.removeprefix("b+")))
 
 
 def _folder(path: PurePath) -> int | None:
@@ -95,6 +114,12 @@ def _folder(path: PurePath) -> int | None:
     named = {index: found for index, part in enumerate(path.parts[:-1]) if (found := _language(part))}
     english = [index for index, found in named.items() if found.base == "en"]
     return max(english or named, default=None)
+
+
+def _renamed(path: PurePath, usual_sign: str, tag: str) -> PurePath:
+    if _language(path.stem):
+        return path.with_stem(tag)
+    return _with_suffix(path, next((sign for sign in "_.-" if _suffix(path, sign)), usual_sign), tag)
 
 
 def _with_suffix(path: PurePath, sign: str, tag: str) -> PurePath:

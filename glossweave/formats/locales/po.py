@@ -9,22 +9,13 @@ from itertools import pairwise
 from typing import Self
 
 from glossweave.formats.base import ParseOptions, RenderOptions
-from glossweave.formats.locales import dialects, messages, plurals
-from glossweave.formats.locales.entries import (
-    ByKey,
-    Catalog,
-    Entry,
-    Finished,
-    at_line,
-    language_of,
-    patched,
-    serves,
-    unique,
-)
+from glossweave.formats.locales import dialects, messages, naming, plurals
+from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, at_line, patched, unique
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.placing import neighbours
 from glossweave.formats.locales.plurals import Rule
-from glossweave.formats.locales.po_file import Record, records, statement, with_fields, without_fuzzy
+from glossweave.formats.locales.po_file import Record, quoted, records, statement, with_fields, without_fuzzy
+from glossweave.formats.locales.tags import language_of, serves
 from glossweave.formats.splice import Patch
 
 # A translator's comment, which tools show and msgmerge keeps. `fuzzy` would hide the string from the app.
@@ -45,14 +36,14 @@ class Po(Catalog):
             record for record in self.all_records if record.identity != (None, "") and not record.obsolete
         ]
         self.records = dict(zip(unique([_key(record) for record in live]), live, strict=True))
-        self._language = language_of(self._field("Language"))
+        self.declared = language_of(self._field("Language"))
         # A catalog in another language serves as a template.
-        self.is_target = self._language is None or serves(self._language, options.target)
+        self.is_target = self.declared is None or serves(self.declared, options.target)
 
     @cached_property
     def rule(self) -> Rule:
         # A template's rule is that of the source language, or none.
-        is_settled = self.is_target and (self._language or any(any(r.msgstrs) for r in self.records.values()))
+        is_settled = self.is_target and (self.declared or any(any(r.msgstrs) for r in self.records.values()))
         return plurals.gettext_rule(self.options.target, self._field("Plural-Forms") if is_settled else "")
 
     @property
@@ -63,7 +54,7 @@ class Po(Catalog):
         entries = []
         # Some projects use ids as msgids, and keep the source text in a catalog of its own language.
         source = self.options.source.base if self.options.source else "en"
-        from_msgstr = not self.is_target and self._language and self._language.base == source
+        from_msgstr = not self.is_target and self.declared and self.declared.base == source
         for key, record in self.records.items():
             texts = [record["msgid"], record["msgid_plural"]]
             notes = [line[2:] for line in record.comments if line.startswith("#.")]
@@ -139,7 +130,8 @@ class Po(Catalog):
         """Without a translation, what the target file has stays, a fuzzy one as fuzzy."""
         if self.is_target and (not msgstrs or (msgstrs == record.msgstrs and "fuzzy" not in record.flags)):
             return
-        comments = _marked(without_fuzzy(record.comments), is_machine=bool(msgstrs))
+        comments = [*without_fuzzy(record.comments), *self._replaced(record, msgstrs)]
+        comments = _marked(comments, is_machine=bool(msgstrs))
         yield Patch(record.start, record.body_start, self._joined([*comments, ""]))
         yield Patch(*record.msgstr_span, self._joined(self._statements(record, msgstrs)))
 
@@ -148,10 +140,19 @@ class Po(Catalog):
     ) -> str:
         """A record of this source as the target file gets it, perhaps in the place of an outdated one."""
         comments = [line for line in before.comments if _is_translators(line)] if before else []
+        comments += target._replaced(before, msgstrs) if before else []
         comments += [line for line in without_fuzzy(record.comments) if line not in comments]
         comments = _marked(comments, is_machine=bool(msgstrs) and not (before and msgstrs == before.msgstrs))
         head = self._lines(record.body_start, record.msgstr_start)[:-1]
         return target._joined([*comments, *head, *target._statements(record, msgstrs)])
+
+    def _replaced(self, record: Record, msgstrs: Sequence[str] | None) -> list[str]:
+        """Comments that keep what a person wrote in a fuzzy entry, or for another plural."""
+        is_lost = "fuzzy" in record.flags or len(record.msgstrs) != len(msgstrs or ())
+        if not self.is_target or not is_lost or MACHINE_MARK in record.comments:
+            return []
+        lost = [text for text in dict.fromkeys(record.msgstrs) if text and text not in (msgstrs or ())]
+        return [f"# replaces: {quoted(text)}" for text in lost]
 
     def _statements(self, record: Record, msgstrs: Sequence[str] | None) -> list[str]:
         count = len(self.rule.slots)
@@ -190,7 +191,7 @@ class Po(Catalog):
         return Patch(0, 0, self._joined([*lines, "", ""]))
 
     def _settled(self, header: str, source: Self) -> str:
-        is_own = self.is_target and self._language
+        is_own = self.is_target and self.declared
         fields = {"Content-Type": "text/plain; charset=UTF-8", "Plural-Forms": self.rule.header}
         if self._field("Content-Type").upper().endswith("CHARSET=UTF-8"):
             del fields["Content-Type"]
@@ -200,7 +201,7 @@ class Po(Catalog):
                 del fields["Plural-Forms"]
             return with_fields(header, fields) if fields else header
         if not is_own:
-            fields = {"Language": _gettext_name(self.options.target.tag), **fields}
+            fields = {"Language": naming.gettext_tag(self.options.target), **fields}
         # A template's blanks, or the people who translated into another language. The values are msginit's.
         for name, blank, value in [
             ("Last-Translator", "FULL NAME", "Automatically generated"),
@@ -247,9 +248,4 @@ def _key(record: Record) -> str:
     return "#" + hashlib.sha256(ascii((record.identity, record["msgid_plural"])).encode()).hexdigest()[:16]
 
 
-def _gettext_name(tag: str) -> str:
-    names = {"zh-Hans": "zh_CN", "zh-Hant": "zh_TW", "sr-Latn": "sr@latin"}
-    return names.get(tag, tag.replace("-", "_"))
-
-
-PO = Po.format()
+PO = Po.format(naming.gettext)

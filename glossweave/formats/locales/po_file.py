@@ -112,6 +112,10 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(meaning, text)
 
 
+def quoted(value: str) -> str:
+    return f'"{value.translate(_ESCAPED)}"'
+
+
 def statement(keyword: str, value: str, wrap: bool = True) -> list[str]:
     """Its lines, broken as gettext breaks them: after line breaks and at spaces."""
     lines = []

@@ -8,12 +8,12 @@ from typing import Self
 from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.formats.locales import dialects, naming, xml_files
-from glossweave.formats.locales.entries import language_of, serves
 from glossweave.formats.locales.listed import Listed, Text
 from glossweave.formats.locales.outline import Part, removal
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.plural_tables import qt_slots
 from glossweave.formats.locales.plurals import Case
+from glossweave.formats.locales.tags import language_of, serves
 from glossweave.formats.locales.xml_files import child_text, children
 from glossweave.formats.splice import Patch, space_before
 from glossweave.formats.xml_events import Element, escape_text
@@ -26,9 +26,9 @@ class Qt(Listed):
 
     def read_outline(self) -> Part:
         self._root = root = xml_files.root_of(self.source, "TS")
-        self._language = language_of(root.attributes.get("language", ""))
+        self.declared = language_of(root.attributes.get("language", ""))
         # A file in another language serves as a template.
-        self.is_target = self._language is None or serves(self._language, self.options.target)
+        self.is_target = self.declared is None or serves(self.declared, self.options.target)
         self._messages: dict[str, Element] = {}
         self._obsolete: dict[str, Element] = {}
         contexts = []
@@ -60,8 +60,8 @@ class Qt(Listed):
     def _wording(self, message: Element, source: str) -> dict[str, str]:
         """A file in the source language may hold the real wording, above all that of plurals."""
         stated = self.options.source.base if self.options.source else "en"
-        if self._language and self._language.base == stated and not self.is_target:
-            values = _translations(message, qt_slots(self._language))
+        if self.declared and self.declared.base == stated and not self.is_target:
+            values = _translations(message, qt_slots(self.declared))
             if values and all(values.values()):
                 return values
         return {"other" if message.attributes.get("numerus") == "yes" else "": source}
@@ -115,7 +115,7 @@ class Qt(Listed):
                 yield from self.spell(text, dict.fromkeys(slots, ""), self)
 
     def header_patches(self, source: Self, added: str) -> Iterator[Patch]:
-        if not self._language or not self.is_target:
+        if not self.declared or not self.is_target:
             tag = xml_files.start_tag(self.source, self._root)
             named = xml_files.with_attributes(tag, {"language": naming.posix_tag(self.options.target)})
             yield Patch(self._root.start, self._root.start + len(tag.rstrip("/>")), named.rstrip("/>"))

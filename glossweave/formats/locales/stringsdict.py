@@ -14,6 +14,7 @@ from glossweave.formats.splice import Patch, space_before
 from glossweave.formats.xml_events import Element, escape_text
 
 _SENTENCE = "NSStringLocalizedFormatKey"
+_PLURAL, _GENDER = "NSStringPluralRuleType", "NSStringGenderRuleType"
 _SETTINGS = ("NSStringFormatSpecTypeKey", "NSStringFormatValueTypeKey")
 
 
@@ -31,7 +32,9 @@ class StringsDict(Listed):
     def _dictionary(self, element: Element, start: int, path: tuple[str, ...], sentence: str) -> Part:
         members = self._members(element)
         strings = {name: value.text for name, (_, value) in members.items() if value.name == "string"}
-        is_plural = strings.get(_SETTINGS[0]) == "NSStringPluralRuleType"
+        is_plural = strings.get(_SETTINGS[0]) == _PLURAL
+        if not is_plural and strings.keys() & _SETTINGS and strings.get(_SETTINGS[0]) != _GENDER:
+            raise InputError(f"line {self.lines.at(start)}: {_SETTINGS[0]} must be {_PLURAL}")
         sentence = strings.get(_SENTENCE, sentence)
         parts = []
         for name, (label, value) in members.items():

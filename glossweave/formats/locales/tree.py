@@ -11,22 +11,13 @@ from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.json_strings import Node, Path
 from glossweave.formats.locales import messages, plurals, records
-from glossweave.formats.locales.entries import (
-    ByKey,
-    Catalog,
-    Entry,
-    Finished,
-    at_line,
-    language_of,
-    patched,
-    serves,
-    unique,
-)
+from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, at_line, patched, unique
 from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.plural_keys import Family, families, finished_arrays, plural_arrays, stem
 from glossweave.formats.locales.plural_tables import I18NEXT_FROM_ZERO
+from glossweave.formats.locales.tags import language_of, serves
 from glossweave.formats.locales.tree_update import Update
 from glossweave.formats.splice import LINE_END, Lines, Patch
 from glossweave.formats.verbatim import find_verbatim
@@ -142,7 +133,18 @@ class Tree(Catalog):
             message = messages.message(node.value or "", self._syntax_of(node), target, strict=False)
             entry = Entry(key, {"": message}, (node.start, node.end), self._lines.at(node.start))
             finished.add(entry, () if node.path in shared else None)
+        for key, node in self._under_other_keys():
+            message = messages.message(node.value or "", self._syntax_of(node), target, strict=False)
+            finished.add(Entry(key, {"": message}, (node.start, node.end), 0), listed=False)
         return finished
+
+    def _under_other_keys(self) -> Iterator[tuple[str, Node]]:
+        """A partial target may look like records when its source does not, or the reverse."""
+        taken = set(map(self._key, self.strings))
+        for node in self.tree.nodes:
+            path = node.path if self.has_records else records.name_of(self.tree, node)
+            if path and node.value and _key(path) not in taken:
+                yield _key(path), node
 
     def write(self, translations: ByKey, existing: Self | None, options: RenderOptions) -> str:
         finished = existing.finished if existing else Finished()
@@ -171,10 +173,10 @@ class Tree(Catalog):
         text = patched(self.source, [*patches, *self.tree.removals(surplus)])
         if not existing:
             return text
-        if not self.tree.nodes:
-            return existing.source
         if not existing.tree.children.get(()):
-            return existing._filled(text)
+            return existing._filled(text) if self.tree.nodes else existing.source
+        if not self.tree.children.get(()):  # most likely a failed export
+            return existing.source
         return self._updated(existing, self._read(text)[1], changed, kept - changed, options)
 
     def _filled(self, text: str) -> str:
@@ -271,8 +273,10 @@ class Tree(Catalog):
             for node in top
         ):
             return None, Members(text, source, records.with_ids(source, nodes))
-        if len({node.path for node in top}) > 1:
+        if len(top) > 1:
             line = Lines(source).at((top[1].key or (0, 0))[0])
+            if top[0].path == top[1].path:
+                raise InputError(f"line {line}: the key {top[0].path[0]} is repeated; join the two")
             raise InputError(f"line {line}: the file holds several languages; give each its own file")
         inner = [node._replace(path=node.path[1:]) for node in nodes if node.path]
         return top[0], Members(text, source, records.with_ids(source, inner))

@@ -11,10 +11,11 @@ from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.json_strings import Node, Path, find_nodes
 from glossweave.formats.locales import dialects, messages, naming, plurals
-from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, language_of, patched
+from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, patched
 from glossweave.formats.locales.listed import key_of
 from glossweave.formats.locales.members import Members
 from glossweave.formats.locales.placeholders import Syntax
+from glossweave.formats.locales.tags import language_of
 from glossweave.formats.splice import Lines, Patch
 
 Json = dict[str, Any]
@@ -49,6 +50,7 @@ class StringCatalog(Catalog):
         content = json.loads(self.source)
         self._source_tag: str = content["sourceLanguage"]
         self._strings: dict[str, Json] = content["strings"]
+        self._unworded: list[str] = []
 
     @property
     def structure(self) -> object:
@@ -67,7 +69,8 @@ class StringCatalog(Catalog):
                         values, plurals.apple_cases(target, "zero" in values), syntax
                     )
                 elif values[""] == name and _ID.fullmatch(name):
-                    continue  # an id without a wording
+                    self._unworded.append(name)
+                    continue
                 else:
                     found = {
                         "": messages.not_prose(values[""], target)
@@ -103,6 +106,8 @@ class StringCatalog(Catalog):
     def write(self, translations: ByKey, existing: Self | None, options: RenderOptions) -> str:
         present, entries = existing or self, {entry.key: entry for entry in self.entries}
         patches: list[Patch] = []
+        if ids := [name for name in self._unworded if not self._translation(name)]:
+            options.warn(f"{len(ids)} key(s) such as {ids[0]} have no source text, and are not translated")
         for name in self._strings.keys() & present._strings.keys():
             original = self._original(name)
             own = {

@@ -8,19 +8,10 @@ from typing import Self
 
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.locales import messages, xliff_update, xml_files
-from glossweave.formats.locales.entries import (
-    ByKey,
-    Catalog,
-    Entry,
-    Finished,
-    at_line,
-    language_of,
-    patched,
-    serves,
-    unique,
-)
+from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, at_line, patched, unique
 from glossweave.formats.locales.outline import removal
 from glossweave.formats.locales.placeholders import ICU_CHOICE, Syntax
+from glossweave.formats.locales.tags import language_of, serves
 from glossweave.formats.locales.xliff_content import INLINE_ELEMENT, SEGMENT, Content, as_xml, has_prose
 from glossweave.formats.locales.xliff_plurals import Plural, find_plurals
 from glossweave.formats.locales.xliff_units import Pair, is_version_2, notes, pairs

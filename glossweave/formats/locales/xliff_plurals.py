@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from glossweave.formats.locales import plurals
+from glossweave.formats.locales.entries import unique
 from glossweave.formats.locales.plurals import CATEGORIES, Case
 from glossweave.formats.locales.xliff_units import Pair
 from glossweave.formats.locales.xml_files import start_tag, with_attributes
@@ -65,8 +66,11 @@ def find_plurals(pairs: Mapping[str, Pair]) -> dict[str, Plural]:
     first_keys: dict[int, str] = {}
     for key, pair in pairs.items():
         if pair.group:
-            name = first_keys.setdefault(pair.group.start, re.sub(r"\[0\]$", "[]", key))
-            members = found.setdefault((name, True), {})
+            first_keys.setdefault(pair.group.start, re.sub(r"\[0\](?: \[\d+\])?$", "[]", key))
+    group_keys = dict(zip(first_keys, unique(list(first_keys.values())), strict=True))
+    for key, pair in pairs.items():
+        if pair.group:
+            members = found.setdefault((group_keys[pair.group.start], True), {})
             members[str(len(members))] = pair
         elif named := _APPLE_ID.fullmatch(key):
             found.setdefault((_for_form(key, "*"), False), {})[named[2] or named[5]] = pair

@@ -56,7 +56,7 @@ def updates(ours: File, theirs: File, dropped: Collection[str], settled: Collect
         ours.source,
         theirs.source,
         lambda part: part.name in replaced,
-        lambda part: True,
+        lambda part: part.name not in own,
         lambda part: part.key in gone,
     )
     yield from merge.patches(_outline(ours, mine), _outline(theirs, own))
