@@ -178,6 +178,12 @@ def test_apostrophes_are_doubled_only_for_message_format(others, expected):
     )
 
 
+def test_a_target_may_be_the_first_to_show_that_apostrophes_are_doubled():
+    source, theirs = "a=Water\nb=The year\n", "a=L''eau\n"
+    output = translate("properties", source, "fr", theirs, lambda _: "l'an")
+    assert output == translate("properties", source, "fr", output, None) == theirs + "b=l''an\n"
+
+
 def test_words_inside_an_expression_are_reported():
     said, code = [], "${inclusive ? 'or equal to ' : ''}"
     assert (

@@ -75,7 +75,10 @@ class Properties(Listed):
     def spell(self, text: Text, values: Mapping[str, str], target: Self) -> Iterator[Patch]:
         signs = r"^[ =:]|[\\\x00-\x1f\x7f-\x9f]" + r"|[^\x00-\x7f]" * target._escapes(self)
         upper = not re.search(r"\\u\d*[a-f]", target._first_escapes or self._first_escapes)
-        yield Patch(*text.span, escaped(values[""], signs, "ntrf", upper=upper))
+        value = values[""]
+        if target._is_all_patterns and self.syntax_of(text).apostrophes != "java":
+            value = value.replace("'", "''")  # English has too few apostrophes to have shown it
+        yield Patch(*text.span, escaped(value, signs, "ntrf", upper=upper))
 
     def header_patches(self, source: Self, added: str) -> Iterator[Patch]:
         for part in self._bare:
