@@ -7,9 +7,16 @@ import pytest
 from glossweave.formats import format_name_of, get_format, is_ours
 from glossweave.formats.base import ParseOptions
 from glossweave.formats.locales.naming import named_language
+from glossweave.formats.locales.recognition import is_translation
 from glossweave.formats.locales.spelling import as_the_project_spells
 from glossweave.text.languages import language
 from tests.formats.samples_platforms import FILES, QT, android
+
+
+def create(folder, names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
 
 
 @pytest.mark.parametrize(
@@ -50,6 +57,10 @@ def test_only_our_files_are_taken_from_a_folder(tmp_path, encoding):
         "cast.ts": '<TS>value;\nconst a = "<TS version=1>";',
         "main.xml": '<!-- <resources> --><LinearLayout><string name="a"/></LinearLayout>',
         "colors.xml": android('<color name="a">#fff</color><string name="b" translatable="false">B</string>'),
+        "tabs.xml": android(
+            '<string-array name="tabs"><item>HomeFragment</item><item>@string/a</item></string-array>',
+            '<string-array name="default_value"><item>images</item></string-array>',
+        ),
         "gradle.properties": "org.gradle.jvmargs=-Xmx2g\ndescription=A garden log",
         "db.properties": "url=jdbc:h2:mem\nuser=fern",
         "page.ftl": "<#assign\ntitle = 'Ferns'>",
@@ -114,7 +125,25 @@ def test_a_catalog_declares_its_language(format, text, expected):
     ],
 )
 def test_a_language_is_spelled_as_the_project_spells_it(tmp_path, present, output, to, expected):
-    for name in present.split():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
+    create(tmp_path, present.split())
     assert as_the_project_spells(tmp_path / output, language(to)) == tmp_path / expected
+
+
+@pytest.mark.parametrize(
+    ("sources", "translations"),
+    [
+        ("values/a.xml values-night/a.xml", "values-de/a.xml values-ryu/a.xml values-en-rGB/a.xml"),
+        ("Base.lproj/a.strings en.lproj/b.strings", "sr-SP.lproj/a.strings en-GB.lproj/b.strings"),
+        (
+            "a.properties a_dev.properties b_en.properties",
+            "a_de.properties a_ast.properties b_kab.properties",
+        ),
+        ("A.resx A.Menu.resx", "A.pt-BR.resx A.ckb.resx"),
+        ("en-US/app/a.ftl app/b.ftl", "de/app/a.ftl trs/app/a.ftl ca-valencia/app/a.ftl"),
+        ("app_en.ts app.pot en/LC_MESSAGES/a.po", "app_en_GB.ts app_ast.ts de.po de/LC_MESSAGES/a.po"),
+    ],
+)
+def test_translations_are_told_from_their_sources(tmp_path, sources, translations):
+    names = f"{sources} {translations}".split()
+    create(tmp_path, names)
+    assert [name for name in names if is_translation(tmp_path / name, language("en"))] == translations.split()

@@ -20,7 +20,9 @@ from glossweave.formats.xml_events import Element, escape_text
 _SPACE = "\x01"  # stands for white space that Android collapses
 _PIECE = re.compile(r'(?s)"|[ \t\r\n]+|(?:\\.|[^"\\ \t\r\n])+')
 _REFERENCE = re.compile(r"\s*[@?]\S*\s*")
-_STORED_VALUES = re.compile(r"array/\w*(?:_values|Values|_keys|Keys)\[")  # as of a list preference
+# Arrays that the app stores or compares, as the values of a list preference, and items that name a class.
+_STORED_VALUES = re.compile(r"array/\w*(?:_(?:value|key|tag|id|code)|Value|Key|Tag|Id|Code)s?\[")
+_IDENTIFIER = re.compile(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
 _SPECIAL = r"""[\\'"\x00-\x1f\x7f-\x9f\ufffe\uffff]|[^\S \xa0]|(?<= ) """
 _PROTECTED_CODE = "\x02<\\w+:g\\b[^\x02\x03%]*+%[^\x02\x03]*+\x03"
 
@@ -86,7 +88,8 @@ class Android(Listed):
 
     def message(self, text: Text, strict: bool) -> Message:
         value = text.values[""]
-        if _STORED_VALUES.match(text.key) and " " not in value and not text.locked:
+        is_stored = _STORED_VALUES.match(text.key) or ("[" in text.key and _IDENTIFIER.fullmatch(value))
+        if is_stored and " " not in value and any(map(str.isalpha, value)) and not text.locked:
             warning = f"{text.key} is taken for a value that the app stores, and is not translated"
             return replace(messages.locked(value), warning=warning)
         return super().message(text, strict)

@@ -9,7 +9,7 @@ from glossweave.formats.locales.tags import language_of
 from glossweave.text.languages import Language
 
 _TAG = r"(?:[a-z]{2}|fil)(?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Z]{2}|\d{3}))?(?:@latin)?"
-_ANDROID = re.compile(
+ANDROID_FOLDER = re.compile(
     r"values((?:-m[cn]c\d+)*)(?:-(b\+[^-]+|(?!car|hdr)[a-z]{2,3}(?:-r[A-Z]{2})?)(?=-|$))?(-.*)?"
 )
 _ANDROID_CODES = {"he": "iw", "id": "in", "yi": "ji"}
@@ -18,7 +18,7 @@ _CHINESE_REGIONS = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW"}
 
 def android(path: PurePath, language: Language) -> PurePath:
     """res/values/strings.xml becomes res/values-pt-rBR/strings.xml."""
-    qualifier, folder = android_tag(language), _ANDROID.fullmatch(path.parent.name)
+    qualifier, folder = android_tag(language), ANDROID_FOLDER.fullmatch(path.parent.name)
     if not folder:
         return path.parent / f"values-{qualifier}" / path.name
     return path.parent.with_name(f"values{folder[1]}-{qualifier}{folder[3] or ''}") / path.name
@@ -90,7 +90,7 @@ def named_language(path: PurePath) -> Language | None:
     """The language that the path of a platform's file names. It tells a translation from its source."""
     suffix = path.suffix.lower()
     if suffix == ".xml":
-        folder = _ANDROID.fullmatch(path.parent.name)
+        folder = ANDROID_FOLDER.fullmatch(path.parent.name)
         return spelled_language(folder[2] or "") if folder else None
     if path.parent.suffix == ".lproj":
         return language_of(path.parent.stem)

@@ -1,10 +1,12 @@
-"""Telling an app's strings from other files with the same extension, such as TypeScript and layouts."""
+"""Telling an app's strings from other files with their extension, and from their translations."""
 
 import glob
 import re
 from pathlib import Path
 
-from glossweave.formats.locales.naming import named_language
+from glossweave.formats.locales.naming import ANDROID_FOLDER, named_language, spelled_language
+from glossweave.formats.locales.tags import usual_region
+from glossweave.text.languages import Language
 
 AMBIGUOUS = (".xml", ".ts", ".ftl", ".properties")
 HEAD_BYTES = 16_384
@@ -30,13 +32,31 @@ def holds_strings(path: Path, head: bytes) -> bool:
     return _is_android(path, text) if suffix == ".xml" else _is_bundle(path, text)
 
 
+def is_translation(path: Path, source: Language) -> bool:
+    """Whether a locale file's name marks it as a translation, also into a language that we do not know."""
+    own = list(dict.fromkeys([source.tag, source.base, f"{source.base}-{usual_region(source)}"]))
+    own += [tag.replace("-", "_") for tag in own]
+    if path.suffix.lower() == ".xml":
+        folder = ANDROID_FOLDER.fullmatch(path.parent.name)
+        return bool(folder and folder[2])
+    if path.parent.suffix == ".lproj":
+        return path.parent.stem not in ("Base", source.name, *own)
+    if named := named_language(path):
+        return named.tag not in own
+    if (tag := re.search(r".[._]([a-z]{3}(?:[-_][A-Z]{2})?)$", path.stem)) and spelled_language(tag[1]):
+        stem = path.stem[: tag.start(1)]
+        return any(path.with_stem(name).exists() for name in [stem[:-1], *(stem + each for each in own)])
+    return any(
+        (folder.with_name(tag) / path.relative_to(folder)).exists()
+        for folder in path.parents
+        if folder.name not in own and re.fullmatch(r"[a-z]{2,3}(?:[-_]\w+)*", folder.name)
+        for tag in own
+    )
+
+
 def _is_android(path: Path, text: str) -> bool:
-    root = re.match(rf"(?s){_PROLOG}<resources(\s[^>]*|)>", text)
-    if not root or 'translatable="false"' in root[1] or path.stem.startswith("donottranslate"):
-        return False
-    starts = re.findall(r"<(?:string|plurals|string-array)\s[^>]*>", text)
-    is_cut_off = "</resources>" not in text
-    return (is_cut_off and "string" in path.stem) or any('translatable="false"' not in tag for tag in starts)
+    root = re.match(rf"(?s){_PROLOG}<resources[\s>]", text)
+    return bool(root) and not path.stem.startswith("donottranslate")
 
 
 def _is_bundle(path: Path, text: str) -> bool:
