@@ -98,9 +98,51 @@ def xliff(count):
     return f'<xliff version="1.2"><file source-language="en"><body>\n{body}</body></file></xliff>'
 
 
+def android(count):
+    body = "".join(f'<string name="{key}">{value}</string>\n' for key, value in strings(count, "%s").items())
+    return f"<resources>\n{body}</resources>"
+
+
+def apple_strings(count):
+    return "".join(f'"{key}" = "{value}";\n' for key, value in strings(count, "%@").items())
+
+
+def stringsdict(count):
+    entry = "<key>{}</key><dict><key>NSStringLocalizedFormatKey</key><string>{}</string></dict>\n"
+    body = "".join(entry.format(*pair) for pair in strings(count, "%@").items())
+    return f"<plist><dict>\n{body}</dict></plist>"
+
+
+def xcstrings(count):
+    whole = {"sourceLanguage": "en", "strings": {value: {} for value in strings(count, "%@").values()}}
+    return json.dumps(whole, indent=2)
+
+
+def properties(count):
+    return "".join(f"{key}={value}\n" for key, value in strings(count, "{0}").items())
+
+
+def resx(count):
+    data = '<data name="{}"><value>{}</value></data>\n'
+    body = "".join(data.format(*pair) for pair in strings(count, "{0}").items())
+    return f"<root>\n{body}</root>"
+
+
+def qt(count):
+    message = '<message><source>{}</source><translation type="unfinished"/></message>\n'
+    body = "".join(map(message.format, strings(count, "%1").values()))
+    return f'<TS version="2.1" language="en"><context><name>Ferry</name>\n{body}</context></TS>'
+
+
+def fluent(count):
+    return "".join(f"{key} = {value}\n" for key, value in strings(count, "{ $name }").items())
+
+
 MAKERS = {
     **{make.__name__: make for make in (text, markdown, mdx, notebook, html, epub, docx, srt, vtt)},
     **{"json": json_locale, "yaml": yaml, "po": po, "xliff": xliff},
+    **{"android": android, "strings": apple_strings},
+    **{make.__name__: make for make in (stringsdict, xcstrings, properties, resx, qt, fluent)},
 }
 
 

@@ -1,10 +1,12 @@
 """Which format reads which file. A format's module is imported on first use and exports `Format`s."""
 
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from glossweave.errors import InputError
-from glossweave.formats.base import Format
+from glossweave.formats.base import Format, ParseOptions
+from glossweave.formats.locales import recognition
+from glossweave.text.languages import language
 
 # name: (module, its attribute, extensions)
 _FORMATS = {
@@ -22,6 +24,14 @@ _FORMATS = {
     "yaml": ("locales.yaml", "YAML", ".yaml .yml"),
     "po": ("locales.po", "PO", ".po .pot"),
     "xliff": ("locales.xliff", "XLIFF", ".xlf .xliff"),
+    "android": ("locales.android", "ANDROID", ".xml"),
+    "strings": ("locales.apple_strings", "STRINGS", ".strings"),
+    "stringsdict": ("locales.stringsdict", "STRINGSDICT", ".stringsdict"),
+    "xcstrings": ("locales.xcstrings", "XCSTRINGS", ".xcstrings"),
+    "properties": ("locales.properties", "PROPERTIES", ".properties"),
+    "resx": ("locales.resx", "RESX", ".resx .resw"),
+    "qt": ("locales.qt", "QT", ".ts"),
+    "fluent": ("locales.fluent", "FLUENT", ".ftl"),
 }
 ARCHIVES = ("epub", "docx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
@@ -31,7 +41,7 @@ _CONVERT_TO = {
     "DOCX": ".doc .odt .rtf .pages",
     "EPUB": ".mobi .azw .azw3 .fb2",
     "SRT": ".ass .ssa .sub",
-    "JSON, PO or XLIFF": ".csv .tsv .xlsx .xls .ods .properties .strings .resx .xml .mo",
+    "JSON, PO or XLIFF": ".csv .tsv .xlsx .xls .ods .mo",
 }
 
 
@@ -47,6 +57,26 @@ def get_format(name: str) -> Format:
     module, attribute, _ = _FORMATS[canonical_format(name)]
     found: Format = getattr(import_module(f"{__name__}.{module}"), attribute)
     return found
+
+
+def is_ours(file: Path) -> bool:
+    """Whether a file that was found in a folder has a format of ours. TypeScript and layout XML have none."""
+    suffix = file.suffix.lower()
+    if suffix not in recognition.AMBIGUOUS:
+        return suffix in EXTENSIONS
+    with file.open("rb") as opened:
+        head = opened.read(recognition.HEAD_BYTES)
+    return recognition.holds_strings(file, head) and (suffix != ".xml" or _has_words(file))
+
+
+def _has_words(resources: Path) -> bool:
+    """Most of Android's resource files hold colours, sizes and references. A broken one is reported later."""
+    try:
+        return bool(
+            get_format("android").parse(resources.read_bytes(), ParseOptions(language("en"))).segments
+        )
+    except InputError:
+        return True
 
 
 def format_name_of(path: PurePath) -> str:

@@ -85,3 +85,5 @@ class Format:
     includes: Callable[[bytes], Sequence[str]] | None = None
     # Where the platform expects a source's translation. The source itself, if it holds all languages.
     output_path: Callable[[PurePath, Language], PurePath] | None = None
+    # The language that a catalog says its translations are in. It is its own output for that language.
+    declared_language: Callable[[bytes, ParseOptions], Language | None] = lambda data, options: None
