@@ -25,19 +25,36 @@ from glossweave.text.segments import Segment
 
 T = TypeVar("T")
 
+MAX_MEMBERS = 50_000
+MAX_ELEMENTS = 2_000_000
+
 _AS_IS = RenderOptions()
+_MEMBER_SIGNATURE = b"PK\x01\x02"
+
+
+@dataclass
+class _Usage:
+    """What has been read so far, to hold against the limits."""
+
+    unpacked_bytes: int = 0
+    text_bytes: int = 0
+    elements: int = 0
 
 
 class Archive:
-    """`kind` is what the file should be, for messages: "an EPUB"."""
+    """`kind` is what the file should be, for messages: "an EPUB". One `within` another shares its limits."""
 
-    def __init__(self, data: bytes, kind: str) -> None:
+    def __init__(self, data: bytes, kind: str, within: "Archive | None" = None) -> None:
         self.data = data
-        self._text_bytes = 0
+        self._usage: _Usage = within._usage if within else _Usage()
+        self._counted: set[str] = set()
+        if data.count(_MEMBER_SIGNATURE) > MAX_MEMBERS:
+            raise InputError(f"holds more than the limit of {MAX_MEMBERS:,} files")
         with _reading(kind):
             self._zip = zipfile.ZipFile(io.BytesIO(data), metadata_encoding="utf-8")
         members = self._zip.infolist()
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        self._usage.unpacked_bytes += sum(member.file_size for member in members)
+        if self._usage.unpacked_bytes > MAX_UNPACKED_BYTES:
             raise InputError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
         for member in members:
             path = PureWindowsPath(member.filename)  # knows both kinds of slash, and drives
@@ -45,9 +62,14 @@ class Archive:
                 raise InputError(f"the member {member.filename!r} has a path outside the archive")
             if member.flag_bits & 1:
                 raise InputError("protected by a password; save a copy without one")
+            # These formats allow no other method, and the others cannot be unpacked a little at a time.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(f"not {kind}: the member {member.filename!r} is not compressed with Deflate")
         with _reading(kind):  # so that damage shows now, and not after the translation is paid for
-            if damaged := self._zip.testzip():
-                raise zipfile.BadZipFile(f"{damaged!r} is damaged")
+            for name in dict.fromkeys(self._zip.namelist()):
+                with self._zip.open(name) as content:
+                    while content.read(2**20):
+                        pass
         self._names = {_folded(name): name for name in self._zip.namelist()}
         self._names |= {name: name for name in self._zip.namelist()}
 
@@ -59,12 +81,23 @@ class Archive:
                 return name
         return None
 
+    def read(self, name: str) -> bytes:
+        with self._zip.open(name) as member:  # never more than the size that it declares
+            return member.read(self._zip.getinfo(name).file_size)
+
     def parse(self, name: str, read: Callable[[bytes], T]) -> T:
-        self._text_bytes += self._zip.getinfo(name).file_size
-        if self._text_bytes > MAX_TEXT_BYTES:
+        """Reads a member of markup, within the limits. An error is given the member's name."""
+        usage, is_new = self._usage, name not in self._counted
+        self._counted.add(name)
+        usage.text_bytes += self._zip.getinfo(name).file_size if is_new else 0
+        if usage.text_bytes > MAX_TEXT_BYTES:
             raise InputError(f"holds more than the limit of {MAX_TEXT_BYTES // 10**6} MB of text; split it")
+        data = self.read(name)
+        usage.elements += data.count(b"<") - data.count(b"</") if is_new else 0
+        if usage.elements > MAX_ELEMENTS:
+            raise InputError(f"holds more than the limit of {MAX_ELEMENTS:,} XML elements; split it")
         try:
-            return read(self._zip.read(name))
+            return read(data)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 
@@ -72,7 +105,10 @@ class Archive:
         return self.parse(name, lambda data: xml_tree(decode(data, declares=True).text))
 
     def with_members(self, replaced: Mapping[str, bytes]) -> bytes:
-        """Order, dates and compression methods are the input's, so the result is always the same."""
+        """The archive with members replaced or added.
+
+        Order, dates and compression methods are the input's, so the result is always the same.
+        """
         output = io.BytesIO()
         with zipfile.ZipFile(output, "w") as written:
             written.comment = self._zip.comment
@@ -82,6 +118,8 @@ class Archive:
                 content = io.BytesIO(replaced[name]) if name in replaced else self._zip.open(name)
                 with content, written.open(member, "w") as destination:
                     shutil.copyfileobj(content, destination)
+            for name in sorted(replaced.keys() - self._zip.namelist()):
+                written.writestr(zipfile.ZipInfo(name), replaced[name], zipfile.ZIP_DEFLATED)
         return output.getvalue()
 
 
@@ -110,13 +148,18 @@ class ArchiveDocument:
     def render(self, translations: Translations, options: RenderOptions = _AS_IS) -> bytes:
         if not changes(self.segments, translations):
             return self.archive.data
+        return self.archive.with_members(self.members(translations, options))
+
+    def members(self, translations: Translations, options: RenderOptions) -> dict[str, bytes]:
+        """The translated members, by name."""
+        return {
+            name: self.parts[name].translated(own, options)
+            for name, own in self.by_part(translations).items()
+        }
+
+    def by_part(self, translations: Translations) -> dict[str, Translations]:
         rest = iter(translations)
-        return self.archive.with_members(
-            {
-                name: part.translated(list(islice(rest, len(part.slots))), options)
-                for name, part in self.parts.items()
-            }
-        )
+        return {name: list(islice(rest, len(part.slots))) for name, part in self.parts.items()}
 
 
 @contextmanager

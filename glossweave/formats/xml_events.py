@@ -14,6 +14,7 @@ Kind = Literal["start", "end", "text", "other"]
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DECLARED_ENCODING = re.compile(r"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']*)""")
+_NO_ATTRIBUTES: Mapping[str, str] = {}
 
 
 class Event(NamedTuple):
@@ -46,6 +47,11 @@ class Element:
         return self.name.rpartition(":")[2]
 
     @property
+    def prefix(self) -> str:
+        """With its colon."""
+        return self.name[: self.name.rfind(":") + 1]
+
+    @property
     def elements(self) -> list["Element"]:
         return [child for child in self.children if isinstance(child, Element)]
 
@@ -53,41 +59,43 @@ class Element:
     def text(self) -> str:
         return "".join(child.text for child in self.children)
 
+    def child(self, *path: str) -> "Element | None":
+        """The first child with that local name, then its first child with the next name, and so on."""
+        for found in self.children:
+            if isinstance(found, Element) and found.local == path[0]:
+                return found.child(*path[1:]) if len(path) > 1 else found
+        return None
+
+    def find_all(self, *names: str) -> Iterator["Element"]:
+        """The elements with one of these local names, from this one down."""
+        return (element for element in self.walk() if element.local in names)
+
     def walk(self) -> Iterator["Element"]:
         """This element and all below it, in document order."""
         waiting = [self]
         while waiting:
             yield (element := waiting.pop())
-            waiting += reversed(element.elements)
-
-
-def xml_events(source: str) -> list[Event]:
-    data = source.encode(errors="surrogatepass")
-    found = _located(data)
-    events: list[Event] = []
-    start = 0
-    for index, (kind, offset, name, attributes, texts) in enumerate(found):
-        stop = found[index + 1][1] if index + 1 < len(found) else len(data)
-        end = start + len(data[offset:stop].decode())
-        events.append(Event(kind, start, end, name, attributes, "".join(texts)))
-        start = end
-    return events
+            if element.children:
+                waiting += reversed(element.elements)
 
 
 def xml_tree(source: str) -> Element:
     """The root element."""
-    path = [Element("", {}, 0, 0)]
-    for event in xml_events(source):
-        if event.kind == "start":
-            element = Element(event.name, event.attributes, event.start, event.end)
-            path[-1].children.append(element)
-            path.append(element)
-        elif event.kind == "end":
-            element = path.pop()
-            element.inner_end, element.end = event.start, event.end
+    return _TreeBuilder(source).document().elements[0]
+
+
+def xml_events(source: str) -> list[Event]:
+    return list(_events_in(_TreeBuilder(source).document()))
+
+
+def _events_in(element: Element) -> Iterator[Event]:
+    for child in element.children:
+        if isinstance(child, Event):
+            yield child
         else:
-            path[-1].children.append(event)
-    return path[0].elements[0]
+            yield Event("start", child.start, child.inner_start, child.name, child.attributes, "")
+            yield from _events_in(child)
+            yield Event("end", child.inner_end, child.end, child.name, {}, "")
 
 
 def escape_text(text: str) -> str:
@@ -97,6 +105,18 @@ def escape_text(text: str) -> str:
 def escape_value(text: str) -> str:
     """For an attribute in either kind of quotes."""
     return escape_text(text).replace('"', "&quot;").replace("'", "&#39;")
+
+
+def start_tag(name: str, attributes: Mapping[str, str], ending: str = ">") -> str:
+    written = "".join(f' {key}="{escape_value(value)}"' for key, value in attributes.items())
+    return f"<{name}{written}{ending}"
+
+
+def markup_of(element: Element) -> str:
+    """One spelling of an element that holds no text, such as a run's properties."""
+    inner = "".join(map(markup_of, element.elements))
+    ending = f">{inner}</{element.name}>" if inner else "/>"
+    return start_tag(element.name, dict(sorted(element.attributes.items())), ending)
 
 
 def declared_encoding(source: str) -> tuple[int, int] | None:
@@ -109,44 +129,72 @@ def entity_declaration(line: int) -> InputError:
     return InputError(f"line {line}: XML entity declarations are not supported")
 
 
-_Located = tuple[Kind, int, str, Mapping[str, str], list[str]]
+class _TreeBuilder:
+    """Builds the tree from expat's calls. Expat says only where a token starts, which ends the one before."""
 
+    def __init__(self, source: str) -> None:
+        self._data = source.encode(errors="surrogatepass")
+        self._is_ascii = source.isascii()
+        self._parser = expat.ParserCreate("utf-8")  # overrules the declaration: the text is decoded already
+        self._path = [Element("", {}, 0, 0)]
+        # The latest token: its kind, where it starts in bytes and in characters, and its element or text.
+        self._kind: Kind = "start"
+        self._byte = self._position = 0
+        self._element = self._path[0]
+        self._texts: list[str] = []
 
-def _located(data: bytes) -> list[_Located]:
-    """Each event with the byte at which it starts."""
-    parser = expat.ParserCreate("utf-8")  # overrules the declaration, since the text is decoded already
-    found: list[_Located] = [("other", 0, "", {}, [])]
-    depth = 0
+    def document(self) -> Element:
+        """A nameless element that holds the prolog and the root."""
+        parser = self._parser
+        parser.specified_attributes = True  # a DTD's defaults would be copied into every element
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._text
+        parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = self._text
+        # An external DTD is never read; the entities that such files use are HTML's.
+        parser.SkippedEntityHandler = lambda name, _: self._text(html.unescape(f"&{name};"))
+        parser.DefaultHandlerExpand = lambda _: self._begin("other", parser.CurrentByteIndex)
+        parser.EntityDeclHandler = self._refuse_entity
+        try:
+            parser.Parse(self._data, True)
+        except expat.ExpatError as error:
+            raise InputError(f"line {error.lineno}: malformed XML: {expat.ErrorString(error.code)}") from None
+        self._begin("other", len(self._data))
+        del self._parser  # its handlers point back here, and would keep the tree alive
+        return self._path[0]
 
-    def start(name: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > MAX_NESTING:
-            raise InputError(f"line {parser.CurrentLineNumber}: nested more than {MAX_NESTING} deep")
-        found.append(("start", parser.CurrentByteIndex, name, attributes, []))
+    def _begin(self, kind: Kind, byte: int) -> int:
+        """Ends the latest token, and returns the character at which the next one begins."""
+        start = self._position
+        end = byte if self._is_ascii else start + len(self._data[self._byte : byte].decode())
+        if self._kind == "start":
+            self._element.inner_start = end
+        elif self._kind == "end":
+            self._element.end = end
+        else:
+            text = "".join(self._texts)
+            self._path[-1].children.append(Event(self._kind, start, end, "", _NO_ATTRIBUTES, text))
+            self._texts.clear()
+        self._kind, self._byte, self._position = kind, byte, end
+        return end
 
-    def end(name: str) -> None:
-        nonlocal depth
-        depth -= 1
-        found.append(("end", parser.CurrentByteIndex, name, {}, []))
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self._path) > MAX_NESTING:
+            raise InputError(f"line {self._parser.CurrentLineNumber}: nested more than {MAX_NESTING} deep")
+        start = self._begin("start", self._parser.CurrentByteIndex)
+        self._element = Element(name, attributes or _NO_ATTRIBUTES, start, start)
+        self._path[-1].children.append(self._element)
+        self._path.append(self._element)
 
-    def text(characters: str = "") -> None:
-        if found[-1][0] != "text":
-            found.append(("text", parser.CurrentByteIndex, "", {}, []))
-        found[-1][4].append(characters)
+    def _end(self, _: str) -> None:
+        inner_end = self._begin("end", self._parser.CurrentByteIndex)
+        self._element = self._path.pop()
+        self._element.inner_end = inner_end
 
-    def refuse(*_: object) -> None:
-        raise entity_declaration(parser.CurrentLineNumber)
+    def _text(self, characters: str = "") -> None:
+        if self._kind != "text":
+            self._begin("text", self._parser.CurrentByteIndex)
+        self._texts.append(characters)
 
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = text
-    # An external DTD is never read; the entities that such files use are HTML's.
-    parser.SkippedEntityHandler = lambda name, _: text(html.unescape(f"&{name};"))
-    parser.DefaultHandlerExpand = lambda _: found.append(("other", parser.CurrentByteIndex, "", {}, []))
-    parser.EntityDeclHandler = refuse
-    try:
-        parser.Parse(data, True)
-    except expat.ExpatError as error:
-        raise InputError(f"line {error.lineno}: malformed XML: {expat.ErrorString(error.code)}") from None
-    return found if found[1][1] else found[1:]
+    def _refuse_entity(self, *_: object) -> None:
+        raise entity_declaration(self._parser.CurrentLineNumber)

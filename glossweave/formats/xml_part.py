@@ -1,13 +1,16 @@
 """An XML member of an archive in which chosen elements and attributes hold plain text."""
 
+from collections.abc import Callable, Iterable, Mapping
+
+from glossweave.formats.base import RenderOptions
 from glossweave.formats.encoding import decode
 from glossweave.formats.html.reader import Reader
 from glossweave.formats.html.tokens import Token, read_tag
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.part import Part
 from glossweave.formats.prose import Prose, escaping
-from glossweave.formats.splice import Lines, Patch
-from glossweave.formats.xml_events import Element, escape_text, xml_tree
+from glossweave.formats.splice import Lines, Patch, Slot
+from glossweave.formats.xml_events import Element, escape_text, start_tag, xml_tree
 
 
 class XmlReader:
@@ -21,6 +24,9 @@ class XmlReader:
         self.patches: list[Patch] = []
         self._attributes = Reader(self.source, self.lines, layouts, part=member)
         self.slots = self._attributes.slots
+        self.echoes: list[tuple[Slot, int]] = []  # see `Part.echoes`
+        self._latest: dict[str, int] = {}  # the last slot with each text, up to `_indexed`
+        self._indexed = 0
 
     def tag(self, element: Element) -> Token:
         return read_tag(self.source, element.start, element.inner_start)
@@ -44,7 +50,48 @@ class XmlReader:
         if element.children:
             self.patches.append(Patch(element.inner_start, element.inner_end, text))
 
+    def echo_from(self, first: int) -> None:
+        """Turns each slot from `first` on into an echo, if an earlier slot has its text."""
+        self._latest |= {self.slots[index].segment.text: index for index in range(self._indexed, first)}
+        self._indexed = max(self._indexed, first)
+        copies, self.slots[first:] = self.slots[first:], []
+        for slot in copies:
+            if self.layouts.reading_back:
+                self.slots += [slot] * (slot.stretch in self.layouts.known)
+            elif slot.segment.text in self._latest:
+                self.echoes.append((slot, self._latest[slot.segment.text]))
+            else:
+                self.slots.append(slot)
+
     def part(self, structure: object = None) -> Part:
         if structure is None:
             structure = [(element.name, len(element.elements)) for element in self.root.walk()]
-        return Part(self.decoded, self.layouts.settle(self.source, self.slots), structure, self.patches)
+        slots = self.layouts.settle(self.source, self.slots)
+        return Part(self.decoded, slots, structure, self.patches, echoes=self.echoes)
+
+
+def retagged(element: Element, changes: Mapping[str, str | None]) -> Patch:
+    """Rewrites a start tag with these attributes set, or removed where the value is None."""
+    attributes = {
+        name: value for name, value in {**element.attributes, **changes}.items() if value is not None
+    }
+    ending = "/>" if element.inner_start == element.end else ">"
+    return Patch(element.start, element.inner_start, start_tag(element.name, attributes, ending))
+
+
+def appended(element: Element, markup: str) -> Patch:
+    """Adds markup as an element's last content."""
+    if element.inner_start == element.end:
+        return Patch(element.end - len("/>"), element.end, f">{markup}</{element.name}>")
+    return Patch(element.inner_end, element.inner_end, markup)
+
+
+def tree_of(data: bytes) -> Element:
+    return xml_tree(decode(data, declares=True).text)
+
+
+def patched(data: bytes, patches_for: Callable[[Element], Iterable[Patch]]) -> bytes:
+    """An XML file with the patches that a function finds from its root."""
+    decoded = decode(data, declares=True)
+    patches = list(patches_for(xml_tree(decoded.text)))
+    return Part(decoded, (), None, patches).translated((), RenderOptions()) if patches else data

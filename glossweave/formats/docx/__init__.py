@@ -1,81 +1,66 @@
 """Word documents: the body, then notes, comments, headers and footers, then what else holds text."""
 
-import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from glossweave.errors import InputError
-from glossweave.formats.archive import Archive, ArchiveDocument
 from glossweave.formats.base import Format, ParseOptions
-from glossweave.formats.docx.properties import Proofing, prefix, value
+from glossweave.formats.docx.additions import STORIES, WordDocument
+from glossweave.formats.docx.bindings import update_bindings
+from glossweave.formats.docx.conventions import for_target, label_punctuation
+from glossweave.formats.docx.fields import fields_with_words
+from glossweave.formats.docx.properties import Proofing, value
 from glossweave.formats.docx.story import Story
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.office.package import Package, read_labels
+from glossweave.formats.office.skipped import Skipped
 from glossweave.formats.part import Part
 from glossweave.formats.prose import Prose, escaping
 from glossweave.formats.xml_events import escape_value
 from glossweave.formats.xml_part import XmlReader
 from glossweave.text.languages import Language
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _COUNTER = re.compile(r"%\d")
 
 
 class _Member(NamedTuple):
-    archive: Archive
+    package: Package
     name: str
     layouts: Layouts
     target: Language
+    skipped: Skipped
 
 
-def parse(data: bytes, options: ParseOptions) -> ArchiveDocument:
-    if data.startswith(_COMPOUND_FILE):
-        raise InputError("protected by a password, or an old .doc file; save it as DOCX without a password")
-    archive, layouts = Archive(data, "a DOCX file"), Layouts(options.layout)
-    related = list(_related(archive, ""))
-    body = next((name for role, name in related if role == "officeDocument"), None)
-    if body is None:
-        raise InputError("not a DOCX file: the archive names no main document")
-    related += _related(archive, body)
-    if any(role == "aFChunk" for role, _ in related):
+def parse(data: bytes, options: ParseOptions) -> WordDocument:
+    package, layouts, skipped = Package(data, "DOCX"), Layouts(options.layout), Skipped()
+    if package.related(package.main, "aFChunk"):
         raise InputError("it embeds another file that Word has yet to merge; open it in Word and save it")
     parts: dict[str, Part] = {}
-    for wanted, read in _READERS.items():
-        for name in dict.fromkeys(name for role, name in related if role == wanted):
-            parts[name] = archive.parse(name, partial(read, _Member(archive, name, layouts, options.target)))
-    return ArchiveDocument(archive, parts)
-
-
-def _relationships(archive: Archive, member: str) -> list[Mapping[str, str]]:
-    listing = archive.find(f"_rels/{posixpath.basename(member)}.rels", member)
-    return [relationship.attributes for relationship in archive.tree(listing).elements] if listing else []
-
-
-def _related(archive: Archive, member: str) -> Iterator[tuple[str, str]]:
-    """The role and name of each part that this one refers to."""
-    for found in _relationships(archive, member):
-        name = archive.find(found.get("Target", ""), member)
-        if name and found.get("TargetMode") != "External":
-            yield found.get("Type", "").rpartition("/")[2], name
+    for role, read in _READERS.items():
+        for name in [*package.related("", role), *package.related(package.main, role)]:
+            if name not in parts:
+                member = _Member(package, name, layouts, options.target, skipped)
+                parts[name] = package.parse(name, partial(read, member))
+    for name in package.related(package.main, "oleObject", "package"):
+        skipped.add("embedded files are not translated", name)
+    return WordDocument(package, parts, (), skipped.notes(), [partial(update_bindings, package)])
 
 
 def _read_story(member: _Member, data: bytes) -> Part:
-    links = {
-        link.get("Id", ""): link.get("Target", "") for link in _relationships(member.archive, member.name)
-    }
-    story = Story(data, member.name, member.layouts, member.target, links)
+    story = Story(data, member.name, member.layouts, member.target, member.package.addresses(member.name))
     if not any("wordprocessingml" in uri for uri in story.root.attributes.values()):
         raise InputError("not a Word document")
+    for instruction in fields_with_words(story.root) if "instr" in story.source else ():
+        member.skipped.add("the text in these fields is not translated", instruction)
     return story.read()
 
 
 def _read_labels(names: tuple[str, ...], member: _Member, data: bytes) -> Part:
-    reader = XmlReader(data, member.name, member.layouts)
-    for element in reader.root.walk():
-        if element.local in names:
-            reader.read_text(element)
-    return reader.part()
+    if b"strCache>" in data:
+        member.skipped.add("a chart's series and categories are not translated", member.name)
+    return read_labels(names, member.name, member.layouts, data)
 
 
 def _read_numbering(member: _Member, data: bytes) -> Part:
@@ -83,7 +68,7 @@ def _read_numbering(member: _Member, data: bytes) -> Part:
     reader = XmlReader(data, member.name, member.layouts)
     for element in reader.root.walk():
         if element.local == "lvlText" and _COUNTER.search(value(element)):
-            _, _, start, end = reader.tag(element).attributes[f"{prefix(element)}val".lower()]
+            _, _, start, end = reader.tag(element).attributes[f"{element.prefix}val".lower()]
             prose, position = Prose(reader.source, member.layouts), start + 1
             for counter in _COUNTER.finditer(reader.source, start, end):
                 prose.escaped_text(position, counter.start())
@@ -96,17 +81,21 @@ def _read_numbering(member: _Member, data: bytes) -> Part:
             span = end - 1 - len(inner.lstrip()), start + 1 + len(inner.rstrip())
             if slot := prose.finish(*span, write, kind="item", line=reader.lines.at(start), part=member.name):
                 reader.slots.append(slot)
+            else:
+                reader.patches += label_punctuation(element, member.target)
+    reader.patches += for_target(reader, member.target)
     return reader.part()
 
 
 def _read_defaults(member: _Member, data: bytes) -> Part:
     reader = XmlReader(data, member.name, member.layouts)
-    reader.patches += Proofing(prefix(reader.root), member.target).defaults(reader.root)
+    reader.patches += Proofing(reader.root.prefix, member.target).defaults(reader.root)
+    reader.patches += for_target(reader, member.target)
     return reader.part(structure=())
 
 
 _READERS: dict[str, Callable[[_Member, bytes], Part]] = {
-    **dict.fromkeys(["officeDocument", "footnotes", "endnotes", "comments", "header", "footer"], _read_story),
+    **dict.fromkeys(["officeDocument", *STORIES], _read_story),
     **dict.fromkeys(["chart", "diagramData", "diagramDrawing"], partial(_read_labels, ("t",))),
     "numbering": _read_numbering,
     "core-properties": partial(_read_labels, ("title", "subject")),  # cover pages and fields show them

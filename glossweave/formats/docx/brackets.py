@@ -7,13 +7,13 @@ They show nothing.
 from collections.abc import Iterator, Sequence
 
 from glossweave.formats.docx.pieces import CLOSING_RSID, OPENING_RSID, Piece
-from glossweave.formats.docx.properties import format_of, markup_of, prefix, seen_properties
+from glossweave.formats.docx.properties import format_of, seen_properties
 from glossweave.formats.splice import Code
-from glossweave.formats.xml_events import Element, xml_tree
+from glossweave.formats.xml_events import Element, markup_of, xml_tree
 
 
 def opening_bracket(w: str, run: Element | None) -> str:
-    own = (e for e in seen_properties(run) if prefix(e) == w and not e.children)
+    own = (e for e in seen_properties(run) if e.prefix == w and not e.children)
     return f'<{w}r {w}rsidRPr="{OPENING_RSID}"><{w}rPr>{"".join(map(markup_of, own))}</{w}rPr></{w}r>'
 
 

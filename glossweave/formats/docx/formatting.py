@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from glossweave.formats.docx.pieces import OPENING_RSID, Piece
 from glossweave.formats.docx.properties import child, format_of, value
+from glossweave.formats.office.language import is_ordinal_suffix
 from glossweave.formats.xml_events import Element
 
 _EMPHASIS = ("b", "i", "u", "rStyle", "highlight", "strike", "vertAlign")
@@ -30,6 +32,18 @@ def usual_texts(pieces: Sequence[Piece], known: Sequence[int] = ()) -> dict[Elem
         for format in [*preferred, *(format for format, _ in counts.most_common(1))][:1]:
             usual[holder] = examples.get(format) or replace(pieces[0], format=format, run=None)
     return usual
+
+
+def with_ordinals_lowered(pieces: Sequence[Piece]) -> list[Piece]:
+    """Gives the raised "st" of "1st" the format of its number, so that a translation need not have it."""
+    lowered = list(pieces)
+    for index, (before, piece) in enumerate(pairwise(pieces), 1):
+        if before.kind == piece.kind == "text" and before.format != piece.format:
+            after = "".join(one.text for one in pieces[index + 1 : index + 3])
+            is_raised = value(child(child(piece.run, "rPr"), "vertAlign")) == "superscript"
+            if is_raised and is_ordinal_suffix(before.text, piece.text, after):
+                lowered[index] = replace(piece, run=before.run, format=before.format)
+    return lowered
 
 
 def with_format_pairs(pieces: Sequence[Piece], usual: dict[Element | None, Piece]) -> list[Piece]:

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from operator import attrgetter
 
-from glossweave.formats.docx.properties import child, format_of, prefix, value
+from glossweave.formats.docx.properties import child, format_of, value
 from glossweave.formats.layouts import Kind
+from glossweave.formats.office.package import relationship_id
 from glossweave.formats.xml_events import Element
 
 # Empty runs that bracket a formatted stretch where runs alone would not say how placeholders nest.
@@ -42,10 +43,12 @@ class Piece:
     format: int = 0
     text: str = ""  # or, for a placeholder, what it shows
     holds: Sequence[Element] = ()  # elements within its span that may have text of their own
+    reading: str = ""  # the ruby over a text
 
 
 @dataclass
 class Flattener:
+    keeps_ruby: bool  # as a pair. Otherwise its base is text, and is translated without it.
     # Bookmarks that Word leaves in mid-word as one types, by id. Like other noise, they get no piece.
     stray_bookmarks: set[str] = field(default_factory=set)
     strays: list[Element] = field(default_factory=list)
@@ -56,7 +59,7 @@ class Flattener:
         for element in holder.elements:
             if element.local in _PROPERTIES or element.local in _NOISE or self._is_stray(element):
                 continue
-            if element.name == f"{prefix(holder)}r":
+            if element.name == f"{holder.prefix}r":
                 pieces += self._run(element)
             elif element.local in _CONTAINERS:
                 inner = child(element, "sdtContent") or element
@@ -108,7 +111,8 @@ class Flattener:
                     piece, kind="word" if is_code else "text" if text.strip() else "space", text=text
                 )
             elif base := child(element, "rubyBase"):
-                yield from self._container(piece, base)
+                texts = [] if self.keeps_ruby else _without_ruby(piece, base)
+                yield from texts or self._container(piece, base)
             else:
                 yield _standalone(piece)
 
@@ -118,6 +122,25 @@ class Flattener:
         closing = replace(whole, start=inner.inner_end, starts_in=None)
         instruction = value(whole.node, "instr") if whole.node.local == "fldSimple" else None
         return _wrapped(opening, content, closing, instruction)
+
+
+def identity(piece: Piece, addresses: Mapping[str, str]) -> str:
+    """What a placeholder is, without the markup and ids that Word rewrites whenever it saves."""
+    node = piece.node
+    names = [node.local, piece.text if node.local == "t" else "", addresses.get(relationship_id(node), "")]
+    return f"<{' '.join([*names, value(node, 'anchor')]).strip()}>"
+
+
+def _without_ruby(ruby: Piece, base: Element) -> list[Piece]:
+    """The base as one text that spans the whole ruby, if it has text."""
+    texts, run = list(base.find_all("t")), child(base, "r")
+    words = "".join(text.text for text in texts)
+    if not words.strip():
+        return []
+    reading = "".join(text.text for over in ruby.node.find_all("rt") for text in over.find_all("t"))
+    return [
+        replace(ruby, kind="text", node=texts[0], run=run, format=format_of(run), text=words, reading=reading)
+    ]
 
 
 def _between(elements: Sequence[Element], start: int, end: int) -> Sequence[Element]:

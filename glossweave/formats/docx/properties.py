@@ -4,12 +4,10 @@ import re
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 
-from babel.core import get_global, parse_locale
-
+from glossweave.formats.office.language import EAST_ASIAN, proofing_tag
 from glossweave.formats.splice import Patch
-from glossweave.formats.xml_events import Element, escape_value
+from glossweave.formats.xml_events import Element, escape_value, markup_of
 from glossweave.text.languages import Language
 
 # Word refuses properties that are out of the schema's order.
@@ -27,21 +25,15 @@ _RANK = {name: rank for rank, name in enumerate(_RUN_ORDER.split())}
 _UNSEEN = ("lang", "noProof", "rtl", "cs", "bCs", "iCs", "szCs", "kern", "snapToGrid", "webHidden")
 _FINE_SPACING = re.compile(r"-?1?\d")  # under a point; converters from PDF set some on every other letter
 _DEFAULTS = re.compile(r""" \w+:(hint="\w*"|val="(1|true|on)")""")
-_EAST_ASIAN = ("Jpan", "Hans", "Hant", "Kore")
 _COMPLEX = "Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Thai Laoo Khmr Mymr Tibt"
 
 
-def prefix(element: Element) -> str:
-    """Nearly always `w:`."""
-    return element.name.removesuffix(element.local)
-
-
 def child(element: Element | None, local: str) -> Element | None:
-    return next((found for found in element.elements if found.local == local), None) if element else None
+    return element.child(local) if element else None
 
 
 def value(element: Element | None, attribute: str = "val") -> str:
-    return element.attributes.get(prefix(element) + attribute, "") if element else ""
+    return element.attributes.get(element.prefix + attribute, "") if element else ""
 
 
 def seen_properties(run: Element | None) -> list[Element]:
@@ -54,12 +46,6 @@ def format_of(run: Element | None) -> int:
     """Equal for runs that look alike. It is the same in every process, since layouts are stored."""
     seen = sorted(_DEFAULTS.sub("", markup_of(element)) for element in seen_properties(run))
     return zlib.crc32("".join(seen).encode())
-
-
-def markup_of(element: Element) -> str:
-    """For properties, which hold no text."""
-    inner = "".join(map(markup_of, element.elements))
-    return f"{_start_tag(element)}>{inner}</{element.name}>" if inner else f"{_start_tag(element)}/>"
 
 
 def _start_tag(element: Element) -> str:
@@ -85,18 +71,19 @@ class Proofing:
     w: str
     target: Language
 
-    def run_opening(self, run: Element | None, right_to_left: bool) -> str:
-        """A run's start tag and properties, for text in the target language."""
+    def run_opening(self, run: Element | None, is_complex: bool) -> str:
+        """A run's start tag and properties, for text in the target language and maybe in its complex script."""
         w, properties = self.w, child(run, "rPr")
         elements = properties.elements if properties else []
         written = {e.name.removeprefix(w): markup_of(e) for e in elements}
         written = {name: markup for name, markup in written.items() if name not in ("rtl", "cs")}
         written["lang"] = f"<{w}lang{self._language_attributes()}/>"
-        if self._is_complex():  # such scripts take bold, italic and size from properties of their own
+        if self.is_complex:  # such scripts take bold, italic and size from properties of their own
             for element in (e for e in elements if e.local in ("b", "i", "sz")):
                 written[f"{element.local}Cs"] = f"<{element.name}Cs{_attributes(element.attributes)}/>"
-        if right_to_left:
-            written["rtl"] = f"<{w}rtl/>"
+        if is_complex:
+            name = "rtl" if self.target.right_to_left else "cs"
+            written[name] = f"<{w}{name}/>"
         ordered = sorted(written, key=lambda name: _RANK.get(name, len(_RANK)))
         start_tag, properties_tag = (
             _start_tag(element) if element else f"<{w}{name}"
@@ -135,21 +122,13 @@ class Proofing:
             elif element.local in ("bidi", "bidiVisual", "rtl") and not self.target.right_to_left:
                 yield Patch(element.start, element.end, "")
 
-    def _is_complex(self) -> bool:
+    @property
+    def is_complex(self) -> bool:
+        """Whether Word takes the target's fonts and sizes from the settings for complex scripts."""
         return self.target.right_to_left or self.target.script in _COMPLEX.split()
 
     def _language_attributes(self, present: Mapping[str, str] | None = None) -> str:
-        own = "eastAsia" if self.target.script in _EAST_ASIAN else "bidi" if self._is_complex() else "val"
+        own = "eastAsia" if self.target.script in EAST_ASIAN else "bidi" if self.is_complex else "val"
         return _attributes(
-            {**(present or {}), **dict.fromkeys([f"{self.w}val", self.w + own], _word_tag(self.target))}
+            {**(present or {}), **dict.fromkeys([f"{self.w}val", self.w + own], proofing_tag(self.target))}
         )
-
-
-@cache
-def _word_tag(language: Language) -> str:
-    """Word picks a dictionary by language and region together."""
-    likely = get_global("likely_subtags")
-    usual = likely.get(f"{language.base}_{language.script}") or likely.get(language.base, language.base)
-    region = parse_locale(language.tag, sep="-")[1] or parse_locale(usual)[1]
-    script = language.script if language.base in ("sr", "bs", "az", "uz") else None
-    return "-".join(filter(None, ("nb" if language.base == "no" else language.base, script, region)))

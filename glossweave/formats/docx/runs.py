@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import regex
@@ -18,8 +18,16 @@ from glossweave.formats.xml_events import Element, escape_text
 
 # Word lays out a right-to-left run from the right, even its Latin words.
 _LEFT_TO_RIGHT = regex.compile(r"(\p{bc=L}(?:[^\p{bc=R}\p{bc=AL}\p{bc=L}]*+\p{bc=L})*+[0-9]*+)")
+_LATIN = regex.compile(r"(\p{Latin}(?:\P{L}*+\p{Latin})*+[0-9]*+)")
 _NOT_IN_OTHERS = ("hyperlink", "fldSimple", "ins", "moveTo")
 _RANGE = regex.compile(r"(.*)(Start|End)")
+
+
+class Added(Code):
+    """Markup from a person's own file, which needs no run around it."""
+
+    piece: Piece
+    usual: Piece | None  # a text in the format of the words within it
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,10 @@ class RunWriter:
     strays: str  # bookmarks that move to the front
 
     def __call__(self, parts: Sequence[str | Code]) -> str:
+        usual: dict[Element | None, Piece] = {part.piece.node: part.usual for part in parts if isinstance(part, Added) and part.usual}
+        return (replace(self, usual={**self.usual, **usual}) if usual else self)._written(parts)
+
+    def _written(self, parts: Sequence[str | Code]) -> str:
         first, last = self.sentence[0], self.sentence[-1]
         lead = first.text[: len(first.text) - len(first.text.lstrip())] if first.kind == "text" else ""
         trail = last.text[len(last.text.rstrip()) :] if last.kind == "text" else ""
@@ -58,13 +70,14 @@ class RunWriter:
         """The pieces of the translation, each with its markup. A text takes the format that it stands in."""
         formats = [self.usual[None]]
         added = dict(added_formats(self.proofing.w, parts))
+        added |= {index: part.piece for index, part in enumerate(parts) if isinstance(part, Added)}
         found = [
             added.get(i) or (None if isinstance(p, str) else self.pieces.get(p.mark))
             for i, p in enumerate(parts)
         ]
         for piece, group in groupby(zip(found, parts, strict=True), lambda pair: pair[0]):
             if piece is None:
-                text = "".join(_as_text(part) for _, part in group)
+                text = "".join(as_text(part) for _, part in group)
                 like = formats[-1]
                 kind: Kind = "text" if text.strip() else "space"
                 yield Piece(kind, 0, 0, like.node, run=like.run, format=like.format, text=text), ""
@@ -97,10 +110,11 @@ class RunWriter:
         return parts
 
     def _runs(self, piece: Piece) -> Iterator[str]:
-        w, is_right_to_left = self.proofing.w, self.proofing.target.right_to_left
-        for index, text in enumerate(_LEFT_TO_RIGHT.split(piece.text) if is_right_to_left else [piece.text]):
+        w, is_complex = self.proofing.w, self.proofing.is_complex
+        simple = _LEFT_TO_RIGHT if self.proofing.target.right_to_left else _LATIN
+        for index, text in enumerate(simple.split(piece.text) if is_complex else [piece.text]):
             if text:
-                opening = self.proofing.run_opening(piece.run, is_right_to_left and index % 2 == 0)
+                opening = self.proofing.run_opening(piece.run, is_complex and index % 2 == 0)
                 content = f"<{w}noBreakHyphen/>".join(
                     f'<{w}t xml:space="preserve">{escape_text(word)}</{w}t>' for word in text.split("\u2011")
                 )
@@ -113,12 +127,17 @@ class RunWriter:
         ending = f"</{self.proofing.w}r>" if run else ""
         if following is None:
             return ending
-        properties = child(following, "rPr")
-        return ending + self.source[following.start : properties.end if properties else following.inner_start]
+        return ending + opening_of(following, self.source)
 
 
-def _as_text(part: str | Code) -> str:
-    """Other markup that a person added is left out: it may point to parts that the source lacks."""
+def opening_of(run: Element, source: str) -> str:
+    """A run's start tag and properties."""
+    properties = child(run, "rPr")
+    return source[run.start : properties.end if properties else run.inner_start]
+
+
+def as_text(part: str | Code) -> str:
+    """The characters of prose or of an address. Other markup has none."""
     if isinstance(part, str):
         return part
     return "" if "<" in part.markup else html.unescape(part.markup)

@@ -2,19 +2,25 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from glossweave.formats.docx.brackets import closing_bracket, opening_bracket
+from glossweave.formats.docx.conventions import for_target
 from glossweave.formats.docx.drop_caps import drop_cap_in, shared_with
-from glossweave.formats.docx.formatting import is_format, usual_texts, with_brackets, with_format_pairs
-from glossweave.formats.docx.pieces import CODE_STYLE, Flattener, Piece
-from glossweave.formats.docx.properties import Proofing, child, prefix, value
+from glossweave.formats.docx.formatting import (
+    is_format,
+    usual_texts,
+    with_brackets,
+    with_format_pairs,
+    with_ordinals_lowered,
+)
+from glossweave.formats.docx.pieces import CODE_STYLE, Flattener, Piece, identity
+from glossweave.formats.docx.properties import Proofing, child, value
 from glossweave.formats.docx.runs import RunWriter
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
+from glossweave.formats.office.language import readings
 from glossweave.formats.part import Part
 from glossweave.formats.prose import Prose
-from glossweave.formats.splice import Slot
 from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.xml_events import Element
 from glossweave.formats.xml_part import XmlReader
@@ -31,6 +37,7 @@ _VISIBLE = {
     "listItem": ("w:displayText",),
 }
 _REWRITTEN = ("r", "t", "rPr", "pPr", "noBreakHyphen", "softHyphen", "lastRenderedPageBreak", "proofErr")
+_MAY_CHANGE = ("rPr", "pPr", "tblPr", "ruby", "textDirection", "dataBinding")
 _HEADING = re.compile(r"heading|title|berschrift|titre|tulo|titolo|kop\d", re.IGNORECASE)
 
 
@@ -41,18 +48,16 @@ class Story(XmlReader):
         """`addresses` are the targets of its links, by relationship id."""
         super().__init__(data, member, layouts)
         self._addresses = addresses
-        self._w = prefix(self.root)
+        self._w = self.root.prefix
         self._proofing = Proofing(self._w, target)
         self._stray_bookmarks: set[str] = set()
-        self._echoes: list[tuple[Slot, int]] = []
-        self._latest: dict[str, int] = {}  # the last slot with each text, up to `_indexed`
-        self._indexed = 0
         self._drop_cap: Element | None = None
         self._after_gap = False
 
     def read(self) -> Part:
         self._read(self.root, "")
-        return replace(self.part(_structure(self.root, self._w)), echoes=self._echoes)
+        self.patches += for_target(self, self._proofing.target)
+        return self.part(_structure(self.root, self._w))
 
     def _read(self, element: Element, kind: str) -> None:
         if element.name == f"{self._w}p":
@@ -66,22 +71,12 @@ class Story(XmlReader):
         for inner in element.elements:
             self._read(inner, "cell" if element.local == "tc" else kind)
         if element.local in ("Fallback", "cNvPr"):
-            self._echo_from(first)
-
-    def _echo_from(self, first: int) -> None:
-        """Word stores a text box, or a picture's description, twice. The copy is not translated again."""
-        self._latest |= {self.slots[index].segment.text: index for index in range(self._indexed, first)}
-        self._indexed = max(self._indexed, first)
-        copies, self.slots[first:] = self.slots[first:], []
-        for slot in copies:
-            if self.layouts.reading_back:
-                self.slots += [slot] * (slot.stretch in self.layouts.known)
-            elif slot.segment.text in self._latest:
-                self._echoes.append((slot, self._latest[slot.segment.text]))
-            else:
-                self.slots.append(slot)
+            self.echo_from(first)  # Word stores a text box, or a picture's description, twice
 
     def _read_paragraph(self, paragraph: Element, kind: str) -> None:
+        if not paragraph.children:
+            self._drop_cap = None
+            return
         properties = child(paragraph, "pPr")
         style = value(child(properties, "pStyle"))
         if CODE_STYLE.fullmatch(style):
@@ -95,7 +90,7 @@ class Story(XmlReader):
         elif child(properties, "numPr") or style.startswith(("List", "TOC")):
             kind = "item"
         self.patches += self._proofing.direction(paragraph)
-        flattener = Flattener(self._stray_bookmarks)
+        flattener = Flattener(self.layouts.reading_back, self._stray_bookmarks)
         for is_break, group in groupby(flattener.flatten(paragraph), lambda piece: piece.kind == "break"):
             pieces = list(group)
             if is_break or all(piece.kind == "space" for piece in pieces):
@@ -107,7 +102,7 @@ class Story(XmlReader):
             if sentence := pieces[first:last]:
                 self._add_sentence(prose, sentence, cut, flattener, kind)
                 # In an order that stays the same when a translation moves them.
-                self._read_inside(sorted((piece for piece in sentence if piece.holds), key=_identity))
+                self._read_inside(sorted((piece for piece in sentence if piece.holds), key=_ids_within))
             self._read_inside(pieces[last:])
         self._drop_cap = None
 
@@ -120,6 +115,7 @@ class Story(XmlReader):
         self, prose: Prose, sentence: list[Piece], cut: Cut, flattener: Flattener, kind: str
     ) -> None:
         start, end = sentence[0].start, sentence[-1].end
+        sentence = sentence if prose.known else with_ordinals_lowered(sentence)
         usual = usual_texts(sentence, prose.known.formats if prose.known else ())
         paired = with_brackets(sentence, flattener.brackets_in(sentence)) if prose.known else None
         pieces: dict[str, Piece] = {}
@@ -143,10 +139,11 @@ class Story(XmlReader):
             line=self.lines.at(start),
             part=self.member,
             after_gap=self._after_gap,
+            description=readings([(piece.text, piece.reading) for piece in sentence if piece.reading]),
         ):
             if drop_cap:
                 initial, slot = shared_with(drop_cap, slot)
-                self._echoes.append((initial, len(self.slots)))
+                self.echoes.append((initial, len(self.slots)))
             self.slots.append(slot)
             self._after_gap = False
 
@@ -160,16 +157,10 @@ class Story(XmlReader):
                     opening_bracket(self._w, piece.run) if piece.kind == "open" else closing_bracket(self._w)
                 )
                 return prose.recode(mark, code)
-        # Word rewrites markup and renumbers ids whenever it saves.
-        address = next(
-            (self._addresses.get(id) for name, id in piece.node.attributes.items() if name.endswith(":id")),
-            "",
-        )
-        names = [piece.node.local, piece.text if piece.node.local == "t" else "", address or ""]
-        return prose.identify(mark, f"<{' '.join([*names, value(piece.node, 'anchor')]).strip()}>")
+        return prose.identify(mark, identity(piece, self._addresses))
 
 
-def _identity(piece: Piece) -> list[str]:
+def _ids_within(piece: Piece) -> list[str]:
     found = (inner.attributes for element in piece.holds for inner in element.walk())
     return [
         text for attributes in found for name, text in attributes.items() if name.endswith(("id", "anchor"))
@@ -178,11 +169,10 @@ def _identity(piece: Piece) -> list[str]:
 
 def _structure(element: Element, w: str) -> list[str]:
     """Every element but runs and their text: blocks in order, and what a paragraph holds in any order."""
+    if not element.children and element.name == f"{w}p":
+        return ["p"]
     below = [
-        name
-        for inner in element.elements
-        if inner.local not in ("rPr", "pPr", "tblPr")
-        for name in _structure(inner, w)
+        name for inner in element.elements if inner.local not in _MAY_CHANGE for name in _structure(inner, w)
     ]
     if element.name == f"{w}p":
         return [f"p {value(child(child(element, 'pPr'), 'pStyle'))} ({', '.join(sorted(below))})"]
