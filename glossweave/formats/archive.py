@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 MAX_MEMBERS = 50_000
 MAX_ELEMENTS = 2_000_000
+MAX_ATTRIBUTES = 5_000_000
 
 _AS_IS = RenderOptions()
 _MEMBER_SIGNATURE = b"PK\x01\x02"
@@ -39,6 +40,7 @@ class _Usage:
     unpacked_bytes: int = 0
     text_bytes: int = 0
     elements: int = 0
+    attributes: int = 0
 
 
 class Archive:
@@ -67,11 +69,17 @@ class Archive:
                 raise InputError(f"not {kind}: the member {member.filename!r} is not compressed with Deflate")
         with _reading(kind):  # so that damage shows now, and not after the translation is paid for
             for name in dict.fromkeys(self._zip.namelist()):
-                with self._zip.open(name) as content:
-                    while content.read(2**20):
-                        pass
+                self._verify(name)
         self._names = {_folded(name): name for name in self._zip.namelist()}
         self._names |= {name: name for name in self._zip.namelist()}
+
+    def _verify(self, name: str) -> None:
+        try:
+            with self._zip.open(name) as content:
+                while content.read(2**20):
+                    pass
+        except zipfile.BadZipFile:
+            raise zipfile.BadZipFile(f"{name!r} is damaged") from None
 
     def find(self, reference: str, beside: str = "") -> str | None:
         """The member that a URL in the member `beside` names. Apps forgive its case, and so do we."""
@@ -87,19 +95,32 @@ class Archive:
 
     def parse(self, name: str, read: Callable[[bytes], T]) -> T:
         """Reads a member of markup, within the limits. An error is given the member's name."""
-        usage, is_new = self._usage, name not in self._counted
+        is_new = name not in self._counted
         self._counted.add(name)
-        usage.text_bytes += self._zip.getinfo(name).file_size if is_new else 0
-        if usage.text_bytes > MAX_TEXT_BYTES:
-            raise InputError(f"holds more than the limit of {MAX_TEXT_BYTES // 10**6} MB of text; split it")
+        if is_new:
+            self.count_text(self._zip.getinfo(name).file_size)
         data = self.read(name)
-        usage.elements += data.count(b"<") - data.count(b"</") if is_new else 0
-        if usage.elements > MAX_ELEMENTS:
-            raise InputError(f"holds more than the limit of {MAX_ELEMENTS:,} XML elements; split it")
+        if is_new:
+            self._count_markup(data)
         try:
             return read(data)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
+
+    def count_text(self, size: int) -> None:
+        """Holds this many more bytes of text against the limit."""
+        self._usage.text_bytes += size
+        if self._usage.text_bytes > MAX_TEXT_BYTES:
+            raise InputError(f"holds more than the limit of {MAX_TEXT_BYTES // 10**6} MB of text; split it")
+
+    def _count_markup(self, data: bytes) -> None:
+        usage = self._usage
+        usage.elements += data.count(b"<") - data.count(b"</")
+        usage.attributes += data.count(b"=")
+        if usage.elements > MAX_ELEMENTS:
+            raise InputError(f"holds more than the limit of {MAX_ELEMENTS:,} XML elements; split it")
+        if usage.attributes > MAX_ATTRIBUTES:
+            raise InputError(f"holds more than the limit of {MAX_ATTRIBUTES:,} XML attributes; split it")
 
     def tree(self, name: str) -> Element:
         return self.parse(name, lambda data: xml_tree(decode(data, declares=True).text))

@@ -26,7 +26,7 @@ def parse(data: bytes, options: ParseOptions) -> OfficeDocument:
     drawings = Drawings(package, layouts, options.target, defaults=root.child("defaultTextStyle"))
     template = cache(lambda member: Template(package.tree(member)))
     used: dict[str, Sequence[Template]] = {}  # each layout and master, with those that it inherits from
-    for number, slide in enumerate(_slides(package, root), 1):
+    for number, slide in enumerate(dict.fromkeys(_slides(package, root)), 1):
         chain = package.related(slide, "slideLayout")[:1]
         chain += [master for layout in chain for master in package.related(layout, "slideMaster")[:1]]
         templates = list(map(template, chain))
@@ -62,7 +62,7 @@ def _is_prompt(element: Element) -> bool:
 
 
 class _ChartData:
-    """A chart's labels are copies of cells in an embedded workbook, and come back from it when it is edited."""
+    """Translates the embedded workbooks from which charts take their labels again when they are edited."""
 
     def __init__(self, package: Package, charts: Sequence[str], target: Language) -> None:
         self._package, self._charts = package, charts

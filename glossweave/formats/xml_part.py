@@ -1,6 +1,7 @@
 """An XML member of an archive in which chosen elements and attributes hold plain text."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from glossweave.formats.base import RenderOptions
 from glossweave.formats.encoding import decode
@@ -24,8 +25,8 @@ class XmlReader:
         self.patches: list[Patch] = []
         self._attributes = Reader(self.source, self.lines, layouts, part=member)
         self.slots = self._attributes.slots
-        self.echoes: list[tuple[Slot, int]] = []  # see `Part.echoes`
-        self._latest: dict[str, int] = {}  # the last slot with each text, up to `_indexed`
+        self.echoes: list[tuple[Slot, int]] = []  # copies of a slot's text, with that slot's stretch
+        self._by_text: dict[str, list[int]] = defaultdict(list)  # the stretches of slots up to `_indexed`
         self._indexed = 0
 
     def tag(self, element: Element) -> Token:
@@ -52,14 +53,17 @@ class XmlReader:
 
     def echo_from(self, first: int) -> None:
         """Turns each slot from `first` on into an echo, if an earlier slot has its text."""
-        self._latest |= {self.slots[index].segment.text: index for index in range(self._indexed, first)}
-        self._indexed = max(self._indexed, first)
+        for slot in self.slots[self._indexed : first]:
+            self._by_text[slot.segment.text].append(slot.stretch)
+        for slot in self.slots[first : self._indexed]:  # a copy may hold copies of its own
+            self._by_text[slot.segment.text].pop()
+        self._indexed = first
         copies, self.slots[first:] = self.slots[first:], []
         for slot in copies:
             if self.layouts.reading_back:
                 self.slots += [slot] * (slot.stretch in self.layouts.known)
-            elif slot.segment.text in self._latest:
-                self.echoes.append((slot, self._latest[slot.segment.text]))
+            elif earlier := self._by_text.get(slot.segment.text):
+                self.echoes.append((slot, earlier[-1]))
             else:
                 self.slots.append(slot)
 
@@ -67,7 +71,13 @@ class XmlReader:
         if structure is None:
             structure = [(element.name, len(element.elements)) for element in self.root.walk()]
         slots = self.layouts.settle(self.source, self.slots)
-        return Part(self.decoded, slots, structure, self.patches, echoes=self.echoes)
+        indices = {slot.stretch: index for index, slot in enumerate(slots)} if self.echoes else {}
+        echoes = []
+        for echo, original in reversed(self.echoes):  # an original may later have become an echo itself
+            if original in indices:
+                indices[echo.stretch] = indices[original]
+                echoes.append((echo, indices[original]))
+        return Part(self.decoded, slots, structure, self.patches, echoes=echoes)
 
 
 def retagged(element: Element, changes: Mapping[str, str | None]) -> Patch:
@@ -92,6 +102,10 @@ def tree_of(data: bytes) -> Element:
 
 def patched(data: bytes, patches_for: Callable[[Element], Iterable[Patch]]) -> bytes:
     """An XML file with the patches that a function finds from its root."""
-    decoded = decode(data, declares=True)
-    patches = list(patches_for(xml_tree(decoded.text)))
-    return Part(decoded, (), None, patches).translated((), RenderOptions()) if patches else data
+    return with_patches(data, list(patches_for(tree_of(data))))
+
+
+def with_patches(data: bytes, patches: Sequence[Patch]) -> bytes:
+    if not patches:
+        return data
+    return Part(decode(data, declares=True), (), None, patches).translated((), RenderOptions())

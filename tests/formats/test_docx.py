@@ -6,18 +6,24 @@ from xml.etree import ElementTree
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from PIL import Image
 
 from glossweave.errors import InputError
-from glossweave.formats.base import ParseOptions
+from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.docx import DOCX
+from glossweave.formats.marks import carry
 from glossweave.models.pseudo import pseudo_translate
 from glossweave.text import markup
 from glossweave.text.languages import language
+from tests.formats.office_files import saved
 from tests.formats.samples_packages import members_of, zipped
 from tests.formats.test_contract import SYNTAX, WORDS, scrambled
 from tests.formats.word_files import (
     BOLD,
     ITALIC,
+    NAMESPACES,
+    OFFICE,
     field,
     holding,
     link,
@@ -193,3 +199,55 @@ def test_a_drop_cap_is_translated_with_its_word():
     assert [segment.text for segment in document.segments] == ["Once upon a time"]
     output = docx.Document(io.BytesIO(document.render(["Es war einmal"])))
     assert [found.text for found in output.paragraphs] == ["E", "s war einmal"]
+
+
+def test_a_description_that_is_stored_three_times_is_translated_once():
+    described = '<wp:docPr descr="A chart"/>'
+    copy = f'<mc:Fallback>{described}<a:cNvPr descr="A chart"/></mc:Fallback>'
+    drawing = holding(f"<mc:AlternateContent><mc:Choice>{described}</mc:Choice>{copy}</mc:AlternateContent>")
+    output = parse(word_members(paragraph(drawing) + paragraph(run("Next")))).render(["Diagramm", "Weiter"])
+    assert re.findall('descr="([^"]*)', members_of(output)[BODY]) == ["Diagramm"] * 3
+
+
+def test_a_smart_tag_keeps_its_properties():
+    tag = f'<w:smartTag><w:smartTagPr><w:attr w:name="Day"/></w:smartTagPr>{run("May")}</w:smartTag>'
+    assert '<w:attr w:name="Day"/>' in pseudo(one_paragraph(run("In "), tag, run(" we met")))[BODY]
+
+
+def picture():
+    data = io.BytesIO()
+    Image.new("RGB", (1, 1), "red").save(data, "PNG")
+    return data
+
+
+def updated_with_additions(*, has_their_file):
+    """A person adds a link and a picture to a translation, which is then written again from its source."""
+    document = parse(one_paragraph(run("See "), link("this")))
+    theirs = docx.Document(io.BytesIO(document.render(["Siehe <g1>dies</g1>"])))
+    edited = theirs.paragraphs[0]
+    id = theirs.part.relate_to("https://example.com/new", f"{OFFICE}/relationships/hyperlink", True)
+    edited.add_run(" und ")
+    edited._p.append(parse_xml(f'<w:hyperlink {NAMESPACES} r:id="{id}">{run("das")}</w:hyperlink>'))
+    edited.add_run().add_picture(picture())
+    [source], existing, warnings = document.segments, saved(theirs), []
+    [found] = parse(existing, layout=[source.layout]).segments
+    options = RenderOptions(existing=existing if has_their_file else None, warn=warnings.append)
+    return docx.Document(
+        io.BytesIO(document.render([carry(found, source, by_order=False)], options))
+    ), warnings
+
+
+def test_a_link_and_a_picture_that_a_person_added_are_kept():
+    output, warnings = updated_with_additions(has_their_file=True)
+    [written] = output.paragraphs
+    assert (written.text, warnings) == ("Siehe dies und das", [])
+    assert [(one.text, one.address[20:]) for one in written.hyperlinks] == [("dies", "first"), ("das", "new")]
+    [id] = written._p.xpath(".//a:blip/@r:embed")
+    assert output.part.related_parts[id].blob == picture().getvalue()
+
+
+def test_an_addition_that_cannot_be_copied_is_reported():
+    output, warnings = updated_with_additions(has_their_file=False)
+    assert output.paragraphs[0].text == "Siehe dies und das"
+    assert "<drawing> that was added by hand" in " ".join(warnings)
+    assert "https://example.com/new" in " ".join(warnings)

@@ -103,7 +103,7 @@ class _Copier:
             )
 
     def _copies(self, member: str, parts: Sequence[str | Code], names: list[str]) -> deque[Added]:
-        """The markup with these names from the stretch that has the translation's text. All of it, or none."""
+        """The markup with these names from the stretch that has the translation's text: all or none."""
         text = "".join(as_text(p) for p in parts if isinstance(p, str) or not p.markup.startswith("</"))
         candidates = self._stretches["".join(text.split())]
         for index, (reader, pieces) in enumerate(candidates):

@@ -1,7 +1,7 @@
 """Content controls that are bound to XML data. Word shows the data, whatever the control itself holds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from glossweave.formats.base import RenderOptions
@@ -10,7 +10,7 @@ from glossweave.formats.office.package import Package
 from glossweave.formats.office.skipped import Skipped
 from glossweave.formats.splice import Patch
 from glossweave.formats.xml_events import Element, escape_text
-from glossweave.formats.xml_part import patched, retagged, tree_of
+from glossweave.formats.xml_part import patched, retagged, tree_of, with_patches
 
 _STEP = re.compile(r"(@?)(?:[\w.-]+:)?([\w.-]+)(?:\[(\d{1,6})\])?")
 _PROPERTY_STORES = {
@@ -26,6 +26,7 @@ def update_bindings(package: Package, members: dict[str, bytes], options: Render
     if not stories:
         return
     stores, skipped = _Stores(package, members), Skipped()
+    prompts: dict[str, str] = {}  # of controls whose data is empty, by the building block that holds each
 
     def patches(source: Element, output: Element) -> Iterator[Patch]:
         before = {(_path_of(binding), _text_of(control)) for control, binding in _bound(source)}
@@ -33,7 +34,9 @@ def update_bindings(package: Package, members: dict[str, bytes], options: Render
             text, properties = _text_of(control), child(control, "sdtPr")
             if (_path_of(binding), text) in before:
                 continue
-            if child(properties, "showingPlcHdr") or not stores.hold(binding, text):
+            if child(properties, "showingPlcHdr"):
+                prompts[value(child(child(properties, "placeholder"), "docPart"))] = text
+            elif not stores.hold(binding, text):
                 skipped.add(
                     "to keep their translation, these content controls are no longer bound to data", text
                 )
@@ -42,6 +45,8 @@ def update_bindings(package: Package, members: dict[str, bytes], options: Render
     for name in stories:
         members[name] = patched(members[name], partial(patches, package.tree(name)))
     stores.write()
+    for name in package.related(package.main, "glossaryDocument") if prompts else ():
+        members[name] = package.parse(name, partial(patched, patches_for=partial(_prompt_patches, prompts)))
     for note in skipped.notes():
         options.warn(note)
 
@@ -78,13 +83,22 @@ class _Stores:
         return self._texts.setdefault(name, {}).setdefault(element, {}).setdefault(attribute, text) == text
 
     def write(self) -> None:
-        for name, elements in self._texts.items():
-            patches = []
-            for element, texts in elements.items():
-                if "" in texts:
-                    patches.append(Patch(element.inner_start, element.inner_end, escape_text(texts.pop(""))))
-                patches += [retagged(element, texts)] if texts else []
-            self._members[name] = patched(self._package.read(name), lambda _: patches)  # noqa: B023
+        for name in self._texts:
+            self._members[name] = with_patches(self._package.read(name), list(self._patches(name)))
+
+    def _patches(self, name: str) -> Iterator[Patch]:
+        for element, texts in self._texts[name].items():
+            if "" in texts:
+                yield Patch(element.inner_start, element.inner_end, escape_text(texts[""]))
+            if attributes := {attribute: text for attribute, text in texts.items() if attribute}:
+                yield retagged(element, attributes)
+
+
+def _prompt_patches(prompts: Mapping[str, str], glossary: Element) -> Iterator[Patch]:
+    for block in glossary.find_all("docPart"):
+        if prompt := prompts.get(value(block.child("docPartPr", "name"))):
+            for index, text in enumerate(found for found in block.find_all("t") if found.children):
+                yield Patch(text.inner_start, text.inner_end, "" if index else escape_text(prompt))
 
 
 def _bound(root: Element) -> Iterator[tuple[Element, Element]]:

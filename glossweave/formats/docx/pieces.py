@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from operator import attrgetter
 
+from glossweave.errors import InputError
+from glossweave.formats.base import MAX_NESTING
 from glossweave.formats.docx.properties import child, format_of, value
 from glossweave.formats.layouts import Kind
 from glossweave.formats.office.package import relationship_id
@@ -118,7 +120,8 @@ class Flattener:
 
     def _container(self, whole: Piece, inner: Element) -> list[Piece]:
         content = self.flatten(inner)
-        opening = replace(whole, end=inner.inner_start, ends_in=None, holds=[_tag_alone(whole.node)])
+        start = next((e.end for e in inner.elements[:1] if e.local in _PROPERTIES), inner.inner_start)
+        opening = replace(whole, end=start, ends_in=None, holds=[_tag_alone(whole.node)])
         closing = replace(whole, start=inner.inner_end, starts_in=None)
         instruction = value(whole.node, "instr") if whole.node.local == "fldSimple" else None
         return _wrapped(opening, content, closing, instruction)
@@ -180,6 +183,8 @@ def _with_fields(pieces: Sequence[Piece]) -> list[Piece]:
         role = value(piece.node, "fldCharType") if (piece.kind, piece.text) == ("break", "fldChar") else ""
         if role == "begin":
             begun.append([len(folded)])
+            if len(begun) > MAX_NESTING:
+                raise InputError(f"fields are nested more than {MAX_NESTING} deep")
         elif role == "separate" and begun:
             begun[-1].append(len(folded))
         elif role == "end" and begun:

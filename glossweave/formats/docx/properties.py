@@ -72,7 +72,7 @@ class Proofing:
     target: Language
 
     def run_opening(self, run: Element | None, is_complex: bool) -> str:
-        """A run's start tag and properties, for text in the target language and maybe in its complex script."""
+        """A run's start tag and properties, for text in the target language, maybe in a complex script."""
         w, properties = self.w, child(run, "rPr")
         elements = properties.elements if properties else []
         written = {e.name.removeprefix(w): markup_of(e) for e in elements}

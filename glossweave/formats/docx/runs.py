@@ -40,7 +40,9 @@ class RunWriter:
     strays: str  # bookmarks that move to the front
 
     def __call__(self, parts: Sequence[str | Code]) -> str:
-        usual: dict[Element | None, Piece] = {part.piece.node: part.usual for part in parts if isinstance(part, Added) and part.usual}
+        usual: dict[Element | None, Piece] = {
+            part.piece.node: part.usual for part in parts if isinstance(part, Added) and part.usual
+        }
         return (replace(self, usual={**self.usual, **usual}) if usual else self)._written(parts)
 
     def _written(self, parts: Sequence[str | Code]) -> str:

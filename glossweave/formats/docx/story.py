@@ -143,7 +143,7 @@ class Story(XmlReader):
         ):
             if drop_cap:
                 initial, slot = shared_with(drop_cap, slot)
-                self.echoes.append((initial, len(self.slots)))
+                self.echoes.append((initial, slot.stretch))
             self.slots.append(slot)
             self._after_gap = False
 

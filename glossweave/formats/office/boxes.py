@@ -1,6 +1,7 @@
 """Keeps translated text inside its shape or table, and sets its direction.
 
-A translation may take as much room as its box has, or as its source took if that is more. Beyond that it shrinks.
+A translation may take as much room as its box has, or as its source took if that is more.
+Beyond that it shrinks.
 """
 
 import math
@@ -102,22 +103,21 @@ class Boxes:
         def fits(scale: float) -> bool:
             return longest * scale <= most_width and height(after, line, scale) <= most_height
 
-        scale = _largest(fits, start, _SMALLEST)
-        name = next((found.attributes.get("name") for found in output.find_all("cNvPr")), "") or "a shape"
+        narrow = _largest(lambda scale: longest * scale <= most_width, start, _SMALLEST)
+        scale = _largest(fits, narrow, _SMALLEST)
+        name = next((found.attributes.get("name") for found in output.find_all("cNvPr")), "")
+        text = f"{self.place}: the text of {repr(name) if name else 'a shape'}"
         if not fits(scale):
-            self.warn(
-                f"{self.place}: the text of {name!r} does not fit its box, even at {scale:.0%} of its size"
-            )
+            self.warn(f"{text} does not fit its box, even at {scale:.0%} of its size")
         elif scale < start * _LEGIBLE:
-            self.warn(f"{self.place}: the text of {name!r} was shrunk to {scale:.0%} to fit its box")
-        if scale == start:
-            yield from turned
+            self.warn(f"{text} was shrunk to {scale:.0%} to fit its box")
+        # Autofit looks at the height alone, so a word or a line that is too wide needs smaller type.
+        if narrow < start:
+            yield from self._resized(output, narrow / start)
+        if scale < narrow:
+            yield _with_autofit(body, start * scale / narrow, {"vert": "horz"} if turned else {})
         else:
-            changes = {"vert": "horz"} if turned else {}
-            # Some programs shrink only text that wraps.
-            yield _with_autofit(
-                body, scale, changes | ({"wrap": "square"} if most_width < box[0] * 1.2 else {})
-            )
+            yield from turned
 
     def _fit_table(self, source: Element, output: Element) -> Iterator[Patch]:
         """A table has no autofit, and its rows grow. Its type sizes are set instead."""
@@ -128,16 +128,16 @@ class Boxes:
                 f"{self.place}: a table grew by about {growth:.0f} pt, even with its text at {scale:.0%}"
             )
         for cell in output.find_all("tc") if scale < 1 else ():
-            style = self._style(cell)
-            for paragraph in cell.find_all("p"):
-                inherited = style.of_paragraph(paragraph)
-                for run in paragraph.find_all("r"):
-                    size = max(int(size_of(run.child("rPr"), inherited) * scale) // 50 * 50, 100)
-                    at = run.inner_start
-                    if run.children:
-                        yield shrunk(
-                            run.child("rPr") or Element(f"{run.prefix}rPr", {}, at, at, at, at), size
-                        )
+            yield from self._resized(cell, scale)
+
+    def _resized(self, holder: Element, scale: float) -> Iterator[Patch]:
+        style = self._style(holder)
+        for paragraph in holder.find_all("p"):
+            inherited = style.of_paragraph(paragraph)
+            for run in (found for found in paragraph.find_all("r") if found.children):
+                properties, at = run.child("rPr"), run.inner_start
+                size = max(int(size_of(properties, inherited) * scale) // 50 * 50, 100)
+                yield shrunk(properties or Element(f"{run.prefix}rPr", {}, at, at, at, at), size)
 
     def _rows(self, table: Element) -> list[tuple[float, list[_Cell]]]:
         """Each row's least height, and its cells. One that spans rows is taken to fit."""
@@ -165,8 +165,8 @@ def _table_height(rows: Sequence[tuple[float, list[_Cell]]], scale: float) -> fl
 
 def _largest(fits: Callable[[float], bool], start: float, smallest: float) -> float:
     scale = start
-    while not fits(scale) and scale - _STEP > smallest - _STEP / 2:
-        scale -= _STEP
+    while not fits(scale) and scale > smallest:
+        scale = max(round(scale - _STEP, 5), smallest)
     return scale
 
 

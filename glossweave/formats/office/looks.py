@@ -56,7 +56,7 @@ class Looks:
 
 
 def shrunk(properties: Element, size: int) -> Patch:
-    """Sets a smaller size, and notes the one before it in a bookmark so that the look reads back unchanged."""
+    """Sets a smaller size, and notes the former one in a bookmark, so that the look reads back unchanged."""
     return retagged(
         properties, {"sz": str(size), "bmk": f"shrunk_{properties.attributes.get('sz', '')}_{size}"}
     )

@@ -36,7 +36,10 @@ def is_named(header: str, name: str) -> bool:
 
 
 def chosen_columns(wanted: Collection[str], tables: Sequence[Headers]) -> tuple[list[set[int]], list[str]]:
-    """The wanted columns of each table, and a note for each name that fits none. A header wins over a letter."""
+    """The wanted columns of each table, and a note for each name that fits none.
+
+    A header wins over a letter.
+    """
     chosen: list[set[int]] = [set() for _ in tables]
     missing = []
     for name in wanted:

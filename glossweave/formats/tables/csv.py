@@ -15,15 +15,15 @@ from glossweave.formats.splice import Lines, Patch, Slot, skeleton, splice
 from glossweave.formats.tables.addresses import CellLayouts
 from glossweave.formats.tables.csv_choice import Choice, filled
 from glossweave.formats.tables.records import Field, delimiter_of, records, spelled_field
-from glossweave.formats.xml_events import escape_text
 from glossweave.text.segments import Segment
 
 _AS_IS = RenderOptions()
 _STRETCHES_IN_A_CELL = 1000
 _HTML = re.compile(r"</(?:p|div|li|h\d|td|b|i|a|em|strong|span)>|<br ?/?>", re.IGNORECASE)
 # Where a spreadsheet would see a formula, an apostrophe keeps it text. It may split a row at any delimiter.
-_FORMULA = r"(?:^(?='*\s*[=+\-@＝＋－＠])|(?<=[;\t])(?='*[=+\-@])|(?<=[,\r\n])(?='*=))"
+_FORMULA = r"(?:^(?='*\s*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])(?='*=))"
 _UNGUARDED, _GUARDED = re.compile(_FORMULA), re.compile(f"{_FORMULA}'")
+_SIGN_AND_WORDS = re.compile(r"[-+@][^=(|!]*")  # it calls no function and no other program
 
 
 class _Cell(NamedTuple):
@@ -68,10 +68,16 @@ class _Table:
         patches, rest = [], iter(translations)
         for field, text, slots in self.cells:
             if (written := splice(text, slots, list(islice(rest, len(slots))))) != text:
-                guarded = _UNGUARDED.sub("'", written)
-                spelled = spelled_field(guarded, self.delimiter, was_quoted=field.is_quoted)
+                spelled = spelled_field(_guarded(written, field), self.delimiter, was_quoted=field.is_quoted)
                 patches.append(Patch(field.start, field.end, spelled))
         return self.decoded.encode(splice(self.decoded.text, [], [], patches))
+
+
+def _guarded(text: str, source: Field) -> str:
+    """Keeps a translation from becoming a formula. A bullet or an @name that its source began with stays."""
+    if text[:1] == source.text[:1] and _SIGN_AND_WORDS.fullmatch(text):
+        return text
+    return _UNGUARDED.sub("'", text)
 
 
 def _parse(usual_delimiter: str, data: bytes, options: ParseOptions) -> _Table:
@@ -103,7 +109,7 @@ def _slots(text: str, layouts: CellLayouts, first: int) -> list[Slot]:
     """A cell's first stretch is its plain text. If it holds HTML, the stretches after that are its blocks."""
     if first not in layouts.known and _HTML.search(text):
         layouts.next()
-        return fragment_slots(text, 0, len(text), Lines(""), escape_text, layouts)
+        return fragment_slots(text, 0, len(text), Lines(""), str, layouts)
     slot = slot_for(list(text_runs(text)), (0, len(text)), layouts, plain_text)
     return [slot] if slot else []
 

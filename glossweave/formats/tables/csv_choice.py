@@ -19,7 +19,8 @@ from glossweave.formats.tables.records import Field
 from glossweave.text import markup
 
 _KEY_HEADER = re.compile(r"(?i:(.*[\W_])?(id|key|sku|slug|handle|code|uuid|locale))|.*[a-z]I[dD]")
-_NOT_A_LABEL = re.compile(r"[.!。！]$|^.{61}", re.DOTALL)
+_LONGEST_LABEL = 60
+_NOT_A_LABEL = re.compile(rf"[.!。！]$|^.{{{_LONGEST_LABEL}}}.", re.DOTALL)
 
 
 def filled(rows: Sequence[Sequence[Field]]) -> Iterator[tuple[int, int, Field]]:
@@ -68,14 +69,14 @@ class Choice:
 
     def description(self, row: int, column: int) -> str:
         header = self._headers.get(column) if row > self._header_row else ""
-        return f"column: {header}" if header else ""
+        return f"column: {header[:_LONGEST_LABEL]}" if header else ""
 
     def notes(self) -> list[str]:
         return [*self._notes, *self._skipped.notes()]
 
 
 def _header_row(rows: Sequence[Sequence[Field]], wanted: Collection[str]) -> int:
-    """The row that names a wanted column or else, below any title, the first if it holds labels. 0 for none."""
+    """The row that names a wanted column, or else the first below any title if it holds labels, or 0."""
     cells = ((row, [f.text.strip() for f in fields if f.text.strip()]) for row, fields in enumerate(rows, 1))
     first = list(islice(((row, texts) for row, texts in cells if texts), TITLE_ROWS))
     widest = max((len(texts) for _, texts in first), default=0)

@@ -25,8 +25,8 @@ Range = tuple[int, Area]
 
 _BLIND_TO_WORDS = frozenset(
     "SUM SUMSQ SUMPRODUCT PRODUCT AVERAGE AVERAGEA MEDIAN MODE MIN MAX MINA MAXA LARGE SMALL RANK RANK.EQ "  # noqa: SIM905
-    "STDEV STDEV.S STDEV.P STDEVP VAR VAR.S VAR.P PERCENTILE QUARTILE SUBTOTAL AGGREGATE NPV IRR COUNT COUNTA "
-    "COUNTBLANK ROW ROWS COLUMN COLUMNS ISBLANK ISTEXT ISNONTEXT ISNUMBER ISERROR ISERR ISNA".split()
+    "STDEV STDEV.S STDEV.P STDEVP VAR VAR.S VAR.P PERCENTILE QUARTILE SUBTOTAL AGGREGATE NPV IRR COUNT "
+    "COUNTA COUNTBLANK ROW ROWS COLUMN COLUMNS ISBLANK ISTEXT ISNONTEXT ISNUMBER ISERROR ISERR ISNA".split()
 )
 _SUMMED_ARGUMENT = {"SUMIF": 2, "AVERAGEIF": 2, "SUMIFS": 0, "AVERAGEIFS": 0, "MINIFS": 0, "MAXIFS": 0}
 _MAIN_ARGUMENT = {"INDEX": 0, "OFFSET": 0, "VLOOKUP": 1, "HLOOKUP": 1}  # the range that they pick from
@@ -61,7 +61,7 @@ class Dependencies:
         names: Mapping[tuple[int | None, str], str] | None = None,
         tables: Mapping[str, Table] | None = None,
     ) -> None:
-        """`names` are formulas by their sheet, if they have one, and name. Both mappings' names are in capitals."""
+        """`names` are formulas by their sheet, if any, and name. All names and tables are in capitals."""
         self._texts = texts
         self._sheets = {name.upper(): index for index, name in enumerate(sheets)}
         self._names, self._tables = names or {}, tables or {}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from glossweave.errors import InputError
 from glossweave.formats.splice import LINE_END, Lines
 
-MAX_CELLS = 2_000_000
+MAX_CELLS = 1_000_000
 
 _DELIMITERS = ",;\t|"
 _QUOTED = r' *+"((?:[^"]++|"")*+)" *+'
@@ -67,6 +67,6 @@ def records(source: str, delimiter: str) -> Iterator[list[Field]]:
 
 
 def spelled_field(text: str, delimiter: str, *, was_quoted: bool) -> str:
-    """Quotes whatever could be taken for a delimiter. Many readers of TSV know no quotes, so it gets fewer."""
+    """Quotes whatever could be taken for a delimiter. TSV gets fewer quotes, as many readers know none."""
     special = r'[\t\r\n]|^ *"' if delimiter == "\t" else rf'[{_DELIMITERS}{re.escape(delimiter)}"\r\n]'
     return '"' + text.replace('"', '""') + '"' if was_quoted or re.search(special, text) else text

@@ -50,7 +50,10 @@ class Workbook:
         layouts = CellLayouts(options.layout)
         self._book = book = Book(package, layouts)
         self._dependencies = None if layouts.reading_back else dependencies_of(book)
-        self.cells, self._notes = read_cells(book, layouts, options.columns, self._dependencies)
+        takes_codes = bool(within or options.columns or layouts.reading_back)
+        self.cells, self._notes = read_cells(
+            book, layouts, options.columns, self._dependencies, takes_codes=takes_codes
+        )
         layouts.go_to(len(book.sheet_names), 0, 0)
         self._messages = {sheet.index: Messages(sheet) for sheet in book.sheets}
         self._drawings = Drawings(package, layouts, options.target, skip=is_copy_of_cells)
@@ -83,7 +86,7 @@ class Workbook:
 
     @property
     def skeleton(self) -> list[str]:
-        """Of the sheets, what the cells hold and their styles and widths: Excel rewrites the rest as it saves."""
+        """Of a sheet, only its cells' contents, styles and widths: Excel rewrites the rest as it saves."""
         translated = {one.cell.element for one in self.cells}
         pieces: list[list[str]] = [[]]
         for sheet in self._book.sheets:

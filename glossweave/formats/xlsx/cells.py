@@ -27,7 +27,12 @@ class TextCell(NamedTuple):
 
 
 def read_cells(
-    book: Book, layouts: CellLayouts, wanted: Collection[str], dependencies: Dependencies | None
+    book: Book,
+    layouts: CellLayouts,
+    wanted: Collection[str],
+    dependencies: Dependencies | None,
+    *,
+    takes_codes: bool,
 ) -> tuple[list[TextCell], list[str]]:
     """The cells to translate, and notes on the others. A translation is read back without `dependencies`."""
     skipped, is_chosen = Skipped(), bool(wanted and dependencies)
@@ -50,14 +55,19 @@ def read_cells(
                 continue
             if (sheet.index, cell.row, cell.column) in kept:
                 skipped.add(READ_BY_FORMULA, sheet.place(cell))
-            elif dependencies and not is_chosen and is_value(text):
+            elif not takes_codes and is_value(text):
                 skipped.add(VALUES, sheet.place(cell))
             else:
                 header = headers.get(cell.column) if cell.row > header_row else ""
                 description = "; ".join(filter(None, [header and f"column: {header}", cell.string.readings]))
                 part = f"{sheet.name}, column {column_letters(cell.column)}"
                 if slot := cell.string.slot(
-                    layouts, kind="cell", line=cell.row, part=part, description=description
+                    layouts,
+                    book.font_of(cell),
+                    kind="cell",
+                    line=cell.row,
+                    part=part,
+                    description=description,
                 ):
                     found.append(TextCell(sheet, cell, text, layouts.settle("", [slot])[0]))
     return found, [*notes, *skipped.notes()]

@@ -11,10 +11,8 @@ from glossweave.formats.xlsx.strings import unescaped
 from glossweave.formats.xml_events import Element
 
 _FORMULAS = ("formula", "formula1", "formula2", "f")
-_BOUND_TO_HEADERS = (
-    "connections",
-    "slicerCache",
-)  # queries, the data model and slicers name a table's columns
+# Queries, the data model and slicers name a table's columns.
+_BOUND_TO_HEADERS = ("connections", "slicerCache")
 
 
 def dependencies_of(book: Book) -> Dependencies:
@@ -60,6 +58,8 @@ def _add_formulas(found: Dependencies, sheet: Sheet) -> None:
         if formula := cell.element.child("f"):
             area = area_of(formula.attributes.get("ref", ""))
             is_shared = formula.attributes.get("t") == "shared"
+            if area and formula.attributes.get("t") == "dataTable":  # its inputs stand above and beside it
+                area = area._replace(top=area.top - 1, left=area.left - 1)
             found.keep(sheet.index, None if is_shared else area)  # the results of an array formula
             spread = _spread(area, cell.row, cell.column) if area and is_shared else IN_PLACE
             found.add(unescaped(formula.text), sheet.place(cell), sheet.index, spread)

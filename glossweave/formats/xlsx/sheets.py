@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from glossweave.errors import InputError
@@ -80,9 +80,24 @@ class Book:
             if member
         ]
 
+    def font_of(self, cell: Cell) -> Element | None:
+        return self._fonts.get(number(cell.element, "s"))
+
+    @cached_property
+    def _fonts(self) -> dict[int, Element | None]:
+        """By style."""
+        for styles in map(self.package.tree, self.package.related(self.package.main, "styles")):
+            fonts, formats = styles.child("fonts"), styles.child("cellXfs")
+            if fonts and formats:
+                by_id = dict(enumerate(fonts.elements))
+                return {style: by_id.get(number(one, "fontId")) for style, one in enumerate(formats.elements)}
+        return {}
+
     def _sheet(self, index: int, member: str, layouts: Layouts, data: bytes) -> Sheet:
         sheet = Sheet(index, self.sheet_names[index], XmlReader(data, member, layouts))
         sheet.cells += _cells(sheet.reader, self.shared)
+        # A shared string is stored once, but is a segment in each cell that shows it.
+        self.package.count_text(sum(cell.string.size for cell in sheet.cells if cell.string))
         for name in self.package.related(member, "table"):
             root = self.package.tree(name)
             if area := area_of(root.attributes.get("ref", "")):

@@ -1,7 +1,7 @@
 """A workbook's string, in a cell or a comment, as runs and back."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from glossweave.formats.office.language import readings
 from glossweave.formats.office.package import number
 from glossweave.formats.office.rich_text import Run, joined, plain_text, slot_for, text_runs, with_brackets_of
 from glossweave.formats.splice import Slot
-from glossweave.formats.xml_events import Element, escape_text, markup_of
+from glossweave.formats.xml_events import Element, escape_text, markup_of, xml_tree
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\r\v]")
@@ -33,8 +33,17 @@ class String:
         )
         self._prefix = element.prefix
 
-    def slot(self, layouts: Layouts, **details: Any) -> Slot | None:
-        return slot_for(self.runs, self.span, layouts, partial(_written, self._prefix), **details)
+    @property
+    def size(self) -> int:
+        """Of its markup, in characters."""
+        return self.span[1] - self.span[0]
+
+    def slot(self, layouts: Layouts, font: Element | None = None, **details: Any) -> Slot | None:
+        """`font` is the cell's. Excel leaves it unsaid in a string's first run, and spells it in the others."""
+        looks = (run.look for run in self.runs if run.look)
+        usual = next((look for look in looks if _seen(xml_tree(look)) == _seen(font)), "") if font else ""
+        runs = [run._replace(look=run.look or usual) for run in self.runs] if usual else self.runs
+        return slot_for(runs, self.span, layouts, partial(_written, self._prefix), **details)
 
 
 def unescaped(text: str) -> str:
@@ -47,6 +56,12 @@ def unescaped(text: str) -> str:
 
 def escaped(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def _seen(font: Element) -> dict[str, Mapping[str, str]]:
+    """The visible properties of a style's font, or of a run's."""
+    named = {"name" if one.local == "rFont" else one.local: one.attributes for one in font.elements}
+    return {name: values for name, values in named.items() if name not in ("family", "charset", "scheme")}
 
 
 def _runs(string: Element, source: str) -> Iterator[Run]:

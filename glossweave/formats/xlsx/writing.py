@@ -1,4 +1,4 @@
-"""Writes translated cells, and brings into line whatever repeats their text: tables and the labels of charts."""
+"""Writes translated cells, and updates what repeats their text: tables and the labels of charts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -34,9 +34,8 @@ def written_cells(
             markup = one.slot.write(restore(translation, one.slot.segment.codes.__getitem__))
             text = String(xml_tree(f"<si>{markup}</si>"), "").text
             if length_in_excel(text) > _LONGEST_CELL:
-                warn(
-                    f"{one.sheet.place(one.cell)} is not translated: a cell holds {_LONGEST_CELL:,} characters"
-                )
+                place = one.sheet.place(one.cell)
+                warn(f"{place} is not translated: a cell holds at most {_LONGEST_CELL:,} characters")
             else:
                 written[one.sheet.index, one.cell.row, one.cell.column] = Written(one, markup, text)
     for sheet in book.sheets:
