@@ -67,6 +67,15 @@ def deck(fill, layout=BLANK):
     return saved(presentation)
 
 
+def deck_of(texts):
+    """A presentation with each text on a slide of its own."""
+    presentation = pptx.Presentation()
+    presentation.core_properties.title = ""
+    for text in texts:
+        presentation.slides.add_slide(presentation.slide_layouts[TITLE_AND_BODY]).placeholders[1].text = text
+    return saved(presentation)
+
+
 def text_box(slide, text, width=300, height=30, wraps=True):
     frame = slide.shapes.add_textbox(Pt(20), Pt(20), Pt(width), Pt(height)).text_frame
     frame.text, frame.word_wrap = text, wraps

@@ -37,6 +37,11 @@ def test_any_dialect_is_read_and_kept(format, delimiter, quoting, above):
     ]
 
 
+def test_a_tsv_file_without_tabs_is_one_column_unless_every_row_is_divided_alike():
+    assert texts(parse("tsv", b"text\nYes, please\nNo, thanks\n")) == ["Yes, please", "No, thanks"]
+    assert texts(parse("tsv", b"name,note\nChair,Light\n")) == ["Chair", "Light"]
+
+
 def test_only_translated_cells_change():
     document = parse("csv", b'sep=;\r\n"name"; size ;x\r\n Chair ;"007"\r\n\r\n;;')
     assert document.render(["Stuhl"]) == b'sep=;\r\n"name"; size ;x\r\n Stuhl ;"007"\r\n\r\n;;'

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.formats.office_files import parse, texts, translate, unzipped
+from glossweave.errors import InputError
+from tests.formats.office_files import edited, parse, texts, translate, unzipped
 from tests.formats.samples_packages import zipped
 from tests.formats.word_files import OFFICE, PACKAGE, field, holding, paragraph, run, word_members
 
@@ -150,3 +151,9 @@ def test_an_empty_control_stays_bound_and_its_prompt_is_translated_where_word_ke
     assert shown(members["word/glossaryDocument.xml"]) == "Hier tippen"
     assert b"dataBinding" in members[BODY]
     assert b"Chair" in members["word/customXml.xml"]
+
+
+def test_damaged_data_is_refused_before_anything_is_translated():
+    data = bound(control("Chair")).render([None])
+    with pytest.raises(InputError, match=r"customXml\.xml: line 1: malformed XML"):
+        parse("docx", edited(data, "word/customXml.xml", "</order>", ""))

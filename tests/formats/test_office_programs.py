@@ -62,6 +62,20 @@ def test_a_hand_fix_survives_an_update(cli, folder, format):
     assert found == [pseudo_translate("Lamp"), pseudo_translate("Chair"), "Von Hand"]
 
 
+def test_a_moved_shape_stops_an_update_that_would_undo_it(cli, folder):
+    make, command = (
+        EDITS["pptx"][0],
+        ("translate", "a.pptx", "--from", "en", "--to", "de", "--model", "pseudo"),
+    )
+    (folder / "a.pptx").write_bytes(make("Chair"))
+    cli(*command)
+    presentation = pptx.Presentation("a.de.pptx")
+    presentation.slides[0].shapes[0].left += 1000
+    presentation.save("a.de.pptx")
+    (folder / "a.pptx").write_bytes(make("Lamp"))
+    assert "something other than prose was edited" in cli(*command).err
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice_opens_the_outputs_and_calculates_the_same_values(tmp_path):
     def convert(extension, files):

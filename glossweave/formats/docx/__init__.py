@@ -8,7 +8,7 @@ from typing import NamedTuple
 from glossweave.errors import InputError
 from glossweave.formats.base import Format, ParseOptions
 from glossweave.formats.docx.additions import STORIES, WordDocument
-from glossweave.formats.docx.bindings import update_bindings
+from glossweave.formats.docx.bindings import update_bindings, verify_bound_parts
 from glossweave.formats.docx.conventions import for_target, label_punctuation
 from glossweave.formats.docx.fields import fields_with_words
 from glossweave.formats.docx.properties import Proofing, value
@@ -45,6 +45,8 @@ def parse(data: bytes, options: ParseOptions) -> WordDocument:
                 parts[name] = package.parse(name, partial(read, member))
     for name in package.related(package.main, "oleObject", "package"):
         skipped.add("embedded files are not translated", name)
+    if any("dataBinding" in part.decoded.text for part in parts.values()):
+        verify_bound_parts(package)
     return WordDocument(package, parts, (), skipped.notes(), [partial(update_bindings, package)])
 
 

@@ -20,6 +20,12 @@ _PROPERTY_STORES = {
 _SHOW_NO_TEXT_OF_THE_DATA = ("dropDownList", "comboBox", "date", "checkbox", "picture", "repeatingSection")
 
 
+def verify_bound_parts(package: Package) -> None:
+    """Reads the parts that `update_bindings` may need, so that damage shows before anything is spent."""
+    for name in [*_Stores(package, {}).names.values(), *package.related(package.main, "glossaryDocument")]:
+        package.tree(name)
+
+
 def update_bindings(package: Package, members: dict[str, bytes], options: RenderOptions) -> None:
     """Writes each translated control's text into its data. One that cannot agree with its data is unbound."""
     stories = [name for name, data in members.items() if b"dataBinding" in data]
@@ -56,18 +62,16 @@ class _Stores:
 
     def __init__(self, package: Package, members: dict[str, bytes]) -> None:
         self._package, self._members = package, members
-        self._names = {
-            id: name for id, role in _PROPERTY_STORES.items() for name in package.related("", role)
-        }
+        self.names = {id: name for id, role in _PROPERTY_STORES.items() for name in package.related("", role)}
         for name in package.related(package.main, "customXml"):
             for properties in package.related(name, "customXmlProps"):
-                self._names[value(package.tree(properties), "itemID").upper()] = name
+                self.names[value(package.tree(properties), "itemID").upper()] = name
         self._roots: dict[str, Element] = {}
         self._texts: dict[str, dict[Element, dict[str, str]]] = {}  # by part, element and attribute
 
     def hold(self, binding: Element, text: str) -> bool:
         """Makes the bound data this text, unless it is not plain text or has another translation."""
-        name = self._names.get(value(binding, "storeItemID").upper())
+        name = self.names.get(value(binding, "storeItemID").upper())
         if name is None:
             return False
         if name not in self._roots:

@@ -9,6 +9,7 @@ from glossweave.formats.layouts import Layouts
 from glossweave.formats.office.boxes import Boxes
 from glossweave.formats.office.drawing import Drawing, add_links
 from glossweave.formats.office.package import Finish, OfficeDocument, Package
+from glossweave.formats.office.saving import as_edited
 from glossweave.formats.office.skipped import Skipped
 from glossweave.formats.office.text_styles import Template
 from glossweave.formats.part import Part
@@ -83,6 +84,10 @@ class Drawings:
 class DrawingsDocument(OfficeDocument):
     # The drawn shapes of SmartArt, each with the parts that may hold its data.
     drawn: Mapping[str, tuple[Part, Sequence[str]]] = field(default_factory=dict)
+
+    @property
+    def skeleton(self) -> list[str]:
+        return list(map(as_edited, super().skeleton))
 
     def spliced(self, translations: Translations, options: RenderOptions) -> dict[str, bytes]:
         members, by_part = super().spliced(translations, options), self.by_part(translations)

@@ -15,7 +15,7 @@ Headers = Sequence[tuple[int, str]]
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _VALUE = re.compile(
-    r"true|false|null|nan|#?n/a|#[a-z/0]+[!?]"
+    r"true|false|null|nan|-?inf|#?n/a|#[a-z/0]+[!?]"
     r"|[\d\s,./:-]*\d\s*[ap]m"  # a time
     rf"|(?:\d\d?[ -])?{_MONTH}[ -](?:\d\d?,? )?\d{{2,4}}"  # a date
     r"|(?-i:[A-Z\d][A-Z\d./:#+-]*\d[A-Z\d./:#+-]*)|[\d.+-]+e[+-]?\d+|[\da-f-]{32,}"  # AB-1234, 1e5, a hash

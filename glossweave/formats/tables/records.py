@@ -40,7 +40,9 @@ def delimiter_of(source: str, usual: str) -> str:
         return (alike if 2 * counts.total() >= len(rows) else 0), delimiter != ",", count
 
     best = max(_DELIMITERS, key=merit)
-    return best if merit(best)[0] and usual != "\t" else usual
+    # One column of prose in a TSV file has commas too, but not as many in every row.
+    needed = max(len(rows), 2) if usual == "\t" else 1
+    return best if merit(best)[0] >= needed else usual
 
 
 def records(source: str, delimiter: str) -> Iterator[list[Field]]:

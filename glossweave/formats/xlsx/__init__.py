@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 
 from glossweave.formats.archive import Archive
 from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
 from glossweave.formats.office.drawings import Drawings
-from glossweave.formats.office.package import Package, read_labels
+from glossweave.formats.office.package import Package, number, read_labels
 from glossweave.formats.office.skipped import Skipped
 from glossweave.formats.part import changes
 from glossweave.formats.splice import Patch
@@ -86,11 +87,11 @@ class Workbook:
 
     @property
     def skeleton(self) -> list[str]:
-        """Of a sheet, only its cells' contents, styles and widths: Excel rewrites the rest as it saves."""
+        """Of a sheet, only its layout and its cells' contents and styles: Excel rewrites the rest as it saves."""
         translated = {one.cell.element for one in self.cells}
         pieces: list[list[str]] = [[]]
         for sheet in self._book.sheets:
-            pieces[-1] += [sheet.name, *(one.attributes.get("width", "") for one in sheet.settings("col"))]
+            pieces[-1] += [sheet.name, *_layout_of(sheet)]
             for cell in sheet.cells:
                 pieces[-1].append(cell.element.attributes.get("s", "0"))
                 if cell.element in translated:
@@ -148,6 +149,15 @@ class Workbook:
 def _value(cell: Cell) -> str:
     """A cell's text, formula or number. A formula's result is left out, since it may change by itself."""
     return cell.string.text if cell.string else (cell.element.child("f") or cell.element).text
+
+
+def _layout_of(sheet: Sheet) -> Iterator[str]:
+    """Its columns' widths, the heights that were set by hand, and where its rules and links apply."""
+    grid = sheet.reader.root.child("sheetData")
+    rows = (row for row in (grid.elements if grid else ()) if number(row, "customHeight"))
+    others = sheet.settings("col", "mergeCell", "conditionalFormatting", "dataValidation", "hyperlink")
+    for element in chain(rows, others):
+        yield from (element.attributes.get(name, "") for name in ("ht", "width", "ref", "sqref"))
 
 
 def _untranslated(book: Book) -> list[str]:
