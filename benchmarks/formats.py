@@ -16,7 +16,7 @@ from glossweave.formats import format_name_of, get_format
 from glossweave.formats.base import ParseOptions
 from glossweave.models.pseudo import pseudo_translate
 from glossweave.text.languages import language
-from tests.formats import word_files
+from tests.formats import office_files, word_files
 from tests.formats.samples_packages import book_members, xhtml, zipped
 
 USUAL_SEGMENTS = 1000
@@ -68,6 +68,24 @@ def docx(count):
     return zipped(word_files.word_members("".join(word_files.paragraph(*each) for each in runs)))
 
 
+def pptx(count):
+    texts = [each.replace("\n", " ") for each in paragraphs(count)]
+    return office_files.deck_of("\n".join(texts[first : first + 5]) for first in range(0, count, 5))
+
+
+def xlsx(count):
+    return office_files.workbook(rows(count))
+
+
+def csv(count):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows(count))
+
+
+def rows(count):
+    lines = enumerate(strings(count, "the captain").values(), 1)
+    return [[line, n, f"=B{n}*2"] for n, line in lines]
+
+
 def srt(count, point=","):
     def at(second):
         return f"{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}{point}000"
@@ -100,6 +118,7 @@ def xliff(count):
 
 MAKERS = {
     **{make.__name__: make for make in (text, markdown, mdx, notebook, html, epub, docx, srt, vtt)},
+    **{make.__name__: make for make in (pptx, xlsx, csv)},
     **{"json": json_locale, "yaml": yaml, "po": po, "xliff": xliff},
 }
 

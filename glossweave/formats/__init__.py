@@ -16,6 +16,10 @@ _FORMATS = {
     "html": ("html", "HTML", ".html .htm .xhtml"),
     "epub": ("epub", "EPUB", ".epub"),
     "docx": ("docx", "DOCX", ".docx"),
+    "pptx": ("pptx", "PPTX", ".pptx"),
+    "xlsx": ("xlsx", "XLSX", ".xlsx"),
+    "csv": ("tables.csv", "CSV", ".csv"),
+    "tsv": ("tables.csv", "TSV", ".tsv"),
     "srt": ("subtitles", "SRT", ".srt"),
     "vtt": ("subtitles", "VTT", ".vtt"),
     "json": ("locales.json", "JSON", ".json .arb"),
@@ -23,15 +27,17 @@ _FORMATS = {
     "po": ("locales.po", "PO", ".po .pot"),
     "xliff": ("locales.xliff", "XLIFF", ".xlf .xliff"),
 }
-ARCHIVES = ("epub", "docx")
+ARCHIVES = ("epub", "docx", "pptx", "xlsx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 
 _CONVERT_TO = {
-    "DOCX or Markdown": ".pdf .pptx .ppt .tex .rst .adoc",
+    "DOCX or Markdown": ".pdf .tex .rst .adoc",
     "DOCX": ".doc .odt .rtf .pages",
+    "PPTX": ".ppt .odp",
+    "XLSX": ".xls .ods",
     "EPUB": ".mobi .azw .azw3 .fb2",
     "SRT": ".ass .ssa .sub",
-    "JSON, PO or XLIFF": ".csv .tsv .xlsx .xls .ods .properties .strings .resx .xml .mo",
+    "JSON, PO or XLIFF": ".properties .strings .resx .xml .mo",
 }
 
 
