@@ -18,6 +18,10 @@ _FORMATS = {
     "html": ("html", "HTML", ".html .htm .xhtml"),
     "epub": ("epub", "EPUB", ".epub"),
     "docx": ("docx", "DOCX", ".docx"),
+    "pptx": ("pptx", "PPTX", ".pptx"),
+    "xlsx": ("xlsx", "XLSX", ".xlsx"),
+    "csv": ("tables.csv", "CSV", ".csv"),
+    "tsv": ("tables.csv", "TSV", ".tsv"),
     "srt": ("subtitles", "SRT", ".srt"),
     "vtt": ("subtitles", "VTT", ".vtt"),
     "json": ("locales.json", "JSON", ".json .arb"),
@@ -33,15 +37,17 @@ _FORMATS = {
     "qt": ("locales.qt", "QT", ".ts"),
     "fluent": ("locales.fluent", "FLUENT", ".ftl"),
 }
-ARCHIVES = ("epub", "docx")
+ARCHIVES = ("epub", "docx", "pptx", "xlsx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 
 _CONVERT_TO = {
-    "DOCX or Markdown": ".pdf .pptx .ppt .tex .rst .adoc",
+    "DOCX or Markdown": ".rst .adoc",
     "DOCX": ".doc .odt .rtf .pages",
+    "PPTX": ".ppt .odp",
+    "XLSX": ".xls .ods",
     "EPUB": ".mobi .azw .azw3 .fb2",
-    "SRT": ".ass .ssa .sub",
-    "JSON, PO or XLIFF": ".csv .tsv .xlsx .xls .ods .mo",
+    "SRT": ".sub",
+    "JSON, PO or XLIFF": ".mo",
 }
 
 
