@@ -5,19 +5,18 @@ import re
 from dataclasses import dataclass
 
 import chardet
-from chardet.registry import REGISTRY, lookup_encoding
 
 from glossweave.errors import InputError
 from glossweave.formats.base import MAX_TEXT_BYTES
 
-_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-# A short list, because one accented letter fits most code pages equally well.
-_LEGACY = ["cp1252", "cp1250", "cp1251", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"]
-_DECLARATION = re.compile(
-    rb"""(?:<\?xml\s[^<>]*?encoding|(?:<meta\s[^<>]*?|^"Content-Type:[^"\n]*?)charset)\s*=\s*["']?([\w.:-]+)""",
-    re.IGNORECASE | re.MULTILINE,
-)
-_DECLARED_WITHIN = 20_000  # a PO file's header may follow a long list of translators
+# What text is saved in. The old Mac, DOS and rarer ISO pages would claim many a text with one accent in it.
+_IN_USE = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{number}" for number in (*range(1250, 1259), 866, 874, 932, 949)),
+    *("euc_jis_2004", "gb18030", "big5hkscs", "koi8-r", "koi8-u", "iso8859-2", "iso8859-5", "iso8859-7"),
+]
+_DECLARATION = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?(?!utf|charset)\w""", re.IGNORECASE)
+_DECLARED_WITHIN = 4096
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -38,14 +37,13 @@ class Decoded:
 
 
 def decode(data: bytes, encoding: str | None = None, *, declares: bool = False) -> Decoded:
-    """`declares` is for HTML, XML and PO, which may name their charset."""
+    """`declares` is for HTML, XML and PO, which may name a charset of any kind."""
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB of text; split it")
     if not encoding:
-        legacy = (declares and _declared(data)) or _LEGACY
-        encoding = chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=_UNICODE + legacy, no_match_encoding=legacy[0]
-        )["encoding"]
+        allowed = None if declares and _DECLARATION.search(data, 0, _DECLARED_WITHIN) else _IN_USE
+        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=allowed, prefer_superset=True)
+        encoding = found["encoding"]
     if encoding is None:
         raise InputError("not a text file (if it is one, name its encoding with --encoding)")
     try:
@@ -58,10 +56,3 @@ def decode(data: bytes, encoding: str | None = None, *, declares: bool = False) 
     bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
     name = codecs.lookup(encoding).name
     return Decoded(text, bom, _BOMS.get(bom, name if name.startswith(("utf-16-", "utf-32-")) else "utf-8"))
-
-
-def _declared(data: bytes) -> list[str]:
-    """The legacy charset that a file names, as browsers understand the name: Latin-1 is Windows-1252."""
-    found = _DECLARATION.search(data, 0, _DECLARED_WITHIN)
-    name = lookup_encoding(found[1].decode()) if found else None
-    return [] if not name or name.startswith(("utf", "ascii")) else [REGISTRY[name].superset or name]

@@ -39,6 +39,7 @@ class Cut(NamedTuple):
     verbatim: tuple[int, ...] = ()  # a `checksum` of each address and path in it
     has_empty: bool = False  # HTML: whether an empty element stands in it
     formats: tuple[int, ...] = (0,)  # Word: the format of its plain text, then of each link's
+    commands: str = ""  # LaTeX: the unknown commands that were taken to hold prose
 
 
 class Layouts:

@@ -1,4 +1,4 @@
-"""One segment of a markup language, collected piece by piece. HTML, EPUB and Word share it."""
+"""One segment of a markup language, collected piece by piece. HTML, EPUB, Word and LaTeX share it."""
 
 import html
 import re
@@ -17,8 +17,11 @@ _REFERENCE = re.compile(r"(&#?\w+;?)")
 
 
 class Prose(Inline):
-    def __init__(self, source: str, layouts: Layouts) -> None:
+    """`escape` spells decoded text as the file does."""
+
+    def __init__(self, source: str, layouts: Layouts, escape: Callable[[str], str] = escape_text) -> None:
         super().__init__(source)
+        self._escape = escape
         self.number, self.known = layouts.next()
         self._known_verbatim = set(self.known.verbatim if self.known else ())
         self._codes: dict[str, str] = {}
@@ -27,7 +30,7 @@ class Prose(Inline):
     def text(self, prose: str) -> None:
         """Text that is decoded already."""
         for start, end, mark in self._add_text(prose):
-            self.recode(mark, escape_text(prose[start:end]))
+            self.recode(mark, self._escape(prose[start:end]))
 
     def escaped_text(self, start: int, end: int) -> None:
         """A span of the source, with character references."""

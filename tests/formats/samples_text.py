@@ -108,6 +108,58 @@ One, <00:07.000>two, <00:08.000>three.
 &gt;&gt; Depth is &lt; 2 m here.
 """
 
+ROLLING = """\
+WEBVTT
+Kind: captions
+Language: en
+
+00:00:00.100 --> 00:00:02.000 align:start position:0%
+\x20
+when<00:00:00.400><c> the</c><00:00:00.900><c> river</c><00:00:01.300><c> is</c><00:00:01.600><c> high</c>
+
+00:00:02.000 --> 00:00:02.010 align:start position:0%
+when the river is high
+\x20
+
+00:00:02.010 --> 00:00:04.000 align:start position:0%
+when the river is high
+nobody<00:00:02.600><c> crosses</c>
+
+00:00:04.000 --> 00:00:04.010 align:start position:0%
+nobody crosses
+\x20
+
+00:00:04.010 --> 00:00:06.000 align:start position:0%
+nobody crosses
+[Music]
+
+00:00:06.000 --> 00:00:06.010 align:start position:0%
+[Music]
+\x20
+"""
+
+SUBSTATION = r"""[Script Info]
+Title: The ferry
+ScriptType: v4.00+
+
+[V4+ Styles]
+Format: Name, Fontname, Fontsize
+Style: Default,Arial,20
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,Check this against the second cut.
+Dialogue: 0,0:00:01.00,0:00:03.00,Default,Mara,0,0,0,,{\an8\fad(100,100)}When the river is {\i1}high{\i0},\Nand rough,
+Dialogue: 0,0:00:03.00,0:00:05.00,Default,Mara,0,0,0,,nobody takes the {\c&H00FFFF&}old ferry{\c}.{a pun?}
+Dialogue: 0,0:00:05.00,0:00:07.00,Default,,0,0,0,,- Nobody?\N- Only Dr\hLind, see www.example.com.
+Dialogue: 0,0:00:07.00,0:00:09.00,Sign,,0,0,0,,{\pos(90,40)\bord4}Gull Island\NNo landing
+Dialogue: 1,0:00:07.00,0:00:09.00,Sign,,0,0,0,,{\pos(90,40)\bord0}Gull Island\NNo landing
+Dialogue: 0,0:00:07.50,0:00:09.00,Sign,,0,0,0,,{\p1}m 0 0 l 90 0 90 40 0 40{\p0}
+Dialogue: 0,0:00:09.00,0:00:12.00,Song,,0,0,0,,{\k40}Row {\k30}me {\kf80}over
+Dialogue: 0,0:00:12.00,0:00:14.00,Default,,0,0,0,,{\i1}Later,\N\Nmuch later.
+Dialogue: 0,0:00:14.00,0:00:15.00,Default,,0,0,0,,
+"""
+
 
 def samples():
     texts = {
@@ -115,5 +167,7 @@ def samples():
         "one_paragraph_a_line.txt": ONE_PARAGRAPH_A_LINE,
         "untidy.srt": SUBRIP,
         "voices.vtt": WEBVTT,
+        "rolling.vtt": ROLLING,
+        "signs.ass": SUBSTATION,
     }
     return {name: text.encode() for name, text in texts.items()}

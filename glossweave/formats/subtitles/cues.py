@@ -8,11 +8,16 @@ from typing import NamedTuple
 
 from glossweave.errors import InputError
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
-_TIME = r"(?:(\d{1,9}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,9}))?"
-_TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s|$)")
+LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
+TIME = r"(?:(\d{1,9}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,9}))?"
+_TIMING = re.compile(rf"\s*{TIME}\s*-->\s*{TIME}(?:\s|$)")
 _BROKEN_TIMING = re.compile(r"\s*+\d++:\d[\d:,. ]*+-++>")
 _OTHER_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+# WebVTT also carries a player's thumbnails, and data for scripts.
+_NO_TEXT = re.compile(
+    r"(?i)\S+#xywh=\S+|\S+\.(?:jpe?g|png|webp|gif|avif)(?:[?#]\S*)?|data:image/\S+"
+    r"""|\[?\s*+\{\s*+"[^"]*+"\s*+:[\s\S]*[}\]]"""
+)
 
 
 class Row(NamedTuple):
@@ -34,10 +39,13 @@ class Cue:
     begins: float
     ends: float
     rows: Sequence[Row]
+    voice: str = ""  # no sentence runs on into another voice
+    is_fixed: bool = False  # it is one row, and its translation is not broken into more
 
 
-def read_cues(source: str, signature: str) -> list[Cue]:
-    lines = enumerate(_LINE.finditer(source), 1)
+def read_cues(source: str, signature: str) -> tuple[str, list[Cue]]:
+    """The source, and its cues."""
+    lines = enumerate(LINE.finditer(source), 1)
     rows = [Row(number, line.start(), line[1].rstrip()) for number, line in lines]
     timings = [(index, match) for index, row in enumerate(rows) if (match := _TIMING.match(row.text))]
     for row in rows:
@@ -48,12 +56,14 @@ def read_cues(source: str, signature: str) -> list[Cue]:
 
     cues = []
     for (_, timing), (start, end) in zip(timings, pairwise(bounds), strict=True):
-        times = _seconds(timing.groups()[:4]), _seconds(timing.groups()[4:])
+        times = seconds(timing.groups()[:4]), seconds(timing.groups()[4:])
         between = rows[start + 1 : end]
-        for block in _blocks(between if end == len(rows) else _without_id(between)):
-            if not (signature and block[0] is not between[0] and _OTHER_BLOCK.match(block[0].text)):
+        for block in blocks(between if end == len(rows) else _without_id(between)):
+            is_other = block[0] is not between[0] and _OTHER_BLOCK.match(block[0].text)
+            if not (signature and (is_other or _NO_TEXT.fullmatch(source, block[0].start, block[-1].end))):
                 cues.append(Cue(*times, block))
-    return cues
+    is_data = signature and any(row.text.lower() == "kind: metadata" for row in rows[: bounds[0]])
+    return source, [] if is_data else cues
 
 
 def _check_opening(rows: Sequence[Row], signature: str, *, has_cues: bool) -> None:
@@ -75,10 +85,10 @@ def _without_id(rows: list[Row]) -> list[Row]:
     return rows[:last] if adjacent and set_off else rows
 
 
-def _blocks(rows: Sequence[Row]) -> Iterator[list[Row]]:
+def blocks(rows: Sequence[Row]) -> Iterator[list[Row]]:
     return (list(block) for filled, block in groupby(rows, lambda row: bool(row.text)) if filled)
 
 
-def _seconds(fields: Sequence[str | None]) -> float:
-    hours, minutes, seconds, fraction = (field or "0" for field in fields)
-    return int(hours) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}")
+def seconds(fields: Sequence[str | None]) -> float:
+    hours, minutes, whole, fraction = (field or "0" for field in fields)
+    return int(hours) * 3600 + int(minutes) * 60 + float(f"{whole}.{fraction}")

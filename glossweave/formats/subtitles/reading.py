@@ -65,7 +65,7 @@ def _units(found: Sequence[Word], dialect: Dialect) -> list[Word]:
     groups = [[found[0]]]
     for word in found[1:]:
         shown = dialect.read(dialect.tag.sub("", word.text)).strip()
-        between_tags = groups[-1][-1].text.endswith(">") and word.text.startswith("<")
+        between_tags = groups[-1][-1].text[-1:] + word.text[:1] in ("><", "}{")
         if between_tags or not shown or SIGN.match(f"{shown} "):
             groups[-1].append(word)
         else:

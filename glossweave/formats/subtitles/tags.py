@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from glossweave.formats.base import MAX_NESTING
 from glossweave.formats.splice import Span
+from glossweave.formats.subtitles.dialects import Dialect
 
-TIMESTAMP = re.compile(r"<\d[\d:.]*>")
-_NAME = re.compile(r"<(/?)([a-zA-Z]+)")
 _LINE_END = re.compile(r"[ \t]*+[\r\n]\s*+")
 
 
@@ -20,14 +19,16 @@ class Tag:
     partner: "Tag | None" = None
 
 
-def find_tags(source: str, spans: Iterable[Span], pattern: re.Pattern[str]) -> list[Tag]:
+def find_tags(source: str, spans: Iterable[Span], dialect: Dialect) -> list[Tag]:
     tags: list[Tag] = []
     opened: list[tuple[str, Tag]] = []
     closed: list[Tag] = []  # the closing tags that came last
-    for match in (match for span in spans for match in pattern.finditer(source, *span)):
+    for match in (match for span in spans for match in dialect.tag.finditer(source, *span)):
         tag = Tag(*match.span())
-        closes, name = found.groups() if (found := _NAME.match(match[0].lower())) else ("", "")
-        if name in ("ruby", "rt"):  # a reading aid belongs to the source's script
+        closes = dialect.closer.fullmatch(match[0])
+        found = closes or dialect.opener.fullmatch(match[0])
+        name = found[found.lastindex].lower() if found and found.lastindex else ""
+        if dialect.dropped.match(match[0]):
             tag.role, closed = "dropped", []
         elif closes and (opener := _pop(opened, name)):
             opener.role, opener.partner, tag.role, tag.partner = "open", tag, "close", opener
@@ -36,7 +37,7 @@ def find_tags(source: str, spans: Iterable[Span], pattern: re.Pattern[str]) -> l
             closed.pop().role = tag.role = "dropped"
             opener.role, opener.partner = "lone", None
             opened.append((name, opener))
-        elif name not in ("", "br") and not closes and len(opened) < MAX_NESTING:
+        elif name and not closes and len(opened) < MAX_NESTING:
             opened.append((name, tag))
         tags.append(tag)
     return tags
@@ -44,7 +45,7 @@ def find_tags(source: str, spans: Iterable[Span], pattern: re.Pattern[str]) -> l
 
 def _pop(opened: list[tuple[str, Tag]], name: str) -> Tag | None:
     for index in reversed(range(len(opened))):
-        if opened[index][0] == name:
+        if name in ("", opened[index][0]):
             tag = opened[index][1]
             del opened[index:]
             return tag

@@ -8,7 +8,7 @@ from itertools import pairwise
 from glossweave.formats.splice import Inline, Span
 from glossweave.formats.subtitles.cues import Cue, Row
 from glossweave.formats.subtitles.dialects import Dialect
-from glossweave.formats.subtitles.tags import TIMESTAMP, Tag, find_tags
+from glossweave.formats.subtitles.tags import Tag, find_tags
 from glossweave.formats.verbatim import add_prose
 from glossweave.text import markup
 
@@ -72,7 +72,7 @@ def find_turns(source: str, cues: Sequence[Cue], dialect: Dialect) -> Iterator[T
 
 
 def _starts_turn(rows: Sequence[Row], row: Row, dialect: Dialect) -> bool:
-    last, shown = _shown(rows[-1].text, dialect), _shown(row.text, dialect)
+    last, shown = shown_text(rows[-1].text, dialect), shown_text(row.text, dialect)
     if SIGN.match(shown) or _VOICE.match(row.text):
         return True
     # With no sign to find it by in a translation, a turn can only follow a single line.
@@ -82,7 +82,7 @@ def _starts_turn(rows: Sequence[Row], row: Row, dialect: Dialect) -> bool:
 
 def _turn(source: str, cue: Cue, rows: Sequence[Row], dialect: Dialect) -> Turn:
     first, last = rows[0].start, rows[-1].end
-    tags = [tag for tag in find_tags(source, [(first, last)], dialect.tag) if tag.role != "dropped"]
+    tags = [tag for tag in find_tags(source, [(first, last)], dialect) if tag.role != "dropped"]
     masked = list(source[first:last])
     for tag in tags:
         masked[tag.start - first : tag.end - first] = "\0" * (tag.end - tag.start)
@@ -107,7 +107,7 @@ def inner_tags(source: str, turns: Sequence[Turn], dialect: Dialect) -> list[Tag
         spans.append(
             (start if turn.carried_in else turn.rows[0].start, end if turn.carried_out else turn.rows[-1].end)
         )
-    tags = list(filter(is_inner, find_tags(source, spans, dialect.tag)))
+    tags = list(filter(is_inner, find_tags(source, spans, dialect)))
     for tag in tags:
         if tag.role != "dropped" and tag.partner and not is_inner(tag.partner):
             tag.role = "lone"
@@ -132,22 +132,30 @@ def find_sentences(source: str, turns: Sequence[Turn], dialect: Dialect) -> Iter
 
 
 def _has_words(source: str, turn: Turn, dialect: Dialect) -> bool:
-    inline = Inline(_shown(source[turn.start : turn.end], dialect))
+    inline = Inline(shown_text(source[turn.start : turn.end], dialect))
     add_prose(inline, 0, len(inline.source))
     return markup.has_words(markup.join(inline.parts))
 
 
 def _continues(source: str, turn: Turn, following: Turn, dialect: Dialect) -> bool:
     pause = following.cue.begins - turn.cue.ends
-    if following.cue.begins <= turn.cue.begins or pause > LONGEST_PAUSE:
+    if pause > LONGEST_PAUSE or following.cue.voice != turn.cue.voice:
         return False
-    if SIGN.search(_shown(following.lead, dialect)) or any(note in turn.lead + turn.trail for note in _NOTES):
+    is_sign = turn.cue.is_fixed or following.cue.is_fixed
+    if not dialect.is_rolling and (is_sign or following.cue.begins <= turn.cue.begins):
+        return False
+    if SIGN.search(shown_text(following.lead, dialect)) or any(
+        note in turn.lead + turn.trail for note in _NOTES
+    ):
         return False
     if (voice := _VOICE.search(following.lead)) and voice[0] not in turn.lead:
         return False
+    inner = (tag for each in (turn, following) for tag in inner_tags(source, [each], dialect))
+    if dialect.line_break and any(tag.role == "lone" for tag in inner):  # an override lasts for one cue
+        return False
     raw = [source[each.start : each.end] for each in (turn, following)]
-    said, next_said = (_shown(text, dialect) for text in raw)
-    if any(map(TIMESTAMP.search, raw)):  # words with times of their own cannot change cue
+    said, next_said = (shown_text(text, dialect) for text in raw)
+    if not dialect.is_rolling and any(map(dialect.timed.search, raw)):  # timed words cannot change cue
         return False
     if _SOUND.fullmatch(said) or _SOUND.fullmatch(next_said) or _LABEL.match(next_said):
         return False
@@ -164,7 +172,7 @@ def _best_cut(source: str, chain: Sequence[Turn]) -> int:
     return max(ranked[len(ranked) // 3 :])[-1]
 
 
-def _shown(text: str, dialect: Dialect) -> str:
+def shown_text(text: str, dialect: Dialect) -> str:
     return undirected(dialect.read(dialect.tag.sub("", text))).strip()
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from glossweave.formats.splice import Code, restore
+from glossweave.formats.splice import Code, restore, spelled
 from glossweave.formats.subtitles.dialects import Dialect
 from glossweave.formats.subtitles.reading import break_lines
-from glossweave.formats.subtitles.tags import TIMESTAMP
 from glossweave.formats.subtitles.turns import Turn
 from glossweave.formats.verbatim import set_apart
 from glossweave.text.languages import Language
@@ -21,22 +20,33 @@ _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 def write(
     translation: str, segment: Segment, turns: Sequence[Turn], target: Language, dialect: Dialect
 ) -> Iterator[list[str]]:
-    """The whole lines of each turn."""
-    parts = _in_time_order(restore(translation, segment.codes.__getitem__), segment)
+    """The lines of each turn, without its lead and trail."""
+    parts = _in_time_order(restore(translation, segment.codes.__getitem__), segment, dialect)
     for turn, piece in zip(turns, _pieces(parts, segment), strict=True):
         escaped = [dialect.escape(part) if isinstance(part, str) else part for part in set_apart(piece)]
-        lines = break_lines(escaped, turn, target, dialect)
-        lines[0] = turn.lead + lines[0]
-        lines[-1] += turn.trail
-        directed = target.right_to_left and _RIGHT_TO_LEFT.search(translation)
-        yield [_directed(line, dialect) for line in lines] if directed else lines
+        yield (
+            ["".join(map(spelled, escaped))]
+            if turn.cue.is_fixed
+            else break_lines(escaped, turn, target, dialect)
+        )
 
 
-def _in_time_order(parts: Sequence[str | Code], segment: Segment) -> list[str | Code]:
+def framed(words: Sequence[str], turn: Turn, dialect: Dialect, *, right_to_left: bool) -> list[str]:
+    """The whole lines of a turn."""
+    lines = [turn.lead + words[0], *words[1:]]
+    lines[-1] += turn.trail
+    return [_directed(line, dialect) for line in lines] if right_to_left else lines
+
+
+def runs_right_to_left(translation: str, target: Language) -> bool:
+    return target.right_to_left and bool(_RIGHT_TO_LEFT.search(translation))
+
+
+def _in_time_order(parts: Sequence[str | Code], segment: Segment, dialect: Dialect) -> list[str | Code]:
     """Words may change places, but the times between them must still rise."""
-    times = (Code(mark, code) for mark, code in segment.codes.items() if TIMESTAMP.fullmatch(code))
+    times = (Code(mark, code) for mark, code in segment.codes.items() if dialect.timed.fullmatch(code))
     return [
-        next(times, part) if isinstance(part, Code) and TIMESTAMP.fullmatch(part.markup) else part
+        next(times, part) if isinstance(part, Code) and dialect.timed.fullmatch(part.markup) else part
         for part in parts
     ]
 

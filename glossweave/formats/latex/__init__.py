@@ -1,0 +1,6 @@
+"""LaTeX sources. `source` and `scanner` find the prose, `reader` cuts it up, and `writer` puts it back."""
+
+from glossweave.formats.base import Format
+from glossweave.formats.latex.document import Paper, find_includes
+
+LATEX = Format(Paper, includes=find_includes)
