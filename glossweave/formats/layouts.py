@@ -38,6 +38,7 @@ class Cut(NamedTuple):
     trail: int = 0
     verbatim: tuple[int, ...] = ()  # a `checksum` of each address and path in it
     has_empty: bool = False  # HTML: whether an empty element stands in it
+    has_letter: bool = False  # HTML: whether an image in it was read as the letter that it shows
     formats: tuple[int, ...] = (0,)  # Word: the format of its plain text, then of each link's
     commands: str = ""  # LaTeX: the unknown commands that were taken to hold prose
 
@@ -53,6 +54,8 @@ class Layouts:
             number += cut.skip + 1
             self.known[number] = cut
         self.reading_back = written is not None
+        # Otherwise any such image in a translation was written as an image, with its alt text apart.
+        self.reads_letters = written is None or any(cut.has_letter for cut in self.known.values())
         self._count = self._last_settled = 0
 
     def next(self) -> tuple[int, Cut | None]:

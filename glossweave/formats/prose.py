@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
@@ -72,6 +72,12 @@ class Prose(Inline):
                 yield start, end, self.standalone(0, 0, shows)
                 position = end
         self.parts.append(_SPACES.sub(" ", prose[position:]))
+
+
+def describe_readings(readings: Iterable[tuple[str, str]]) -> str:
+    """A segment's description, from its words under ruby and their readings. Dots of emphasis are none."""
+    listed = [f"{word} ({reading})" for word, reading in readings if any(map(str.isalpha, reading))]
+    return _SPACES.sub(" ", f"Readings: {', '.join(dict.fromkeys(listed))}") if listed else ""
 
 
 def escaping(escape: Callable[[str], str], quote: str = "") -> Writer:

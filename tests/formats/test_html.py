@@ -142,7 +142,7 @@ def test_pseudo_translation_leaves_only_code_and_opted_out_text():
     output = document.render([pseudo_translate(segment.text) for segment in document.segments]).decode()
     shown = " ".join(html5lib.parse(output).itertext())
     assert " ".join(re.findall("[A-Za-z]+", shown)) == (
-        "Ctrl seeds example com or not https example com a b Old Oak make plant Fern and Sons siid bed"
+        "Ctrl seeds example com or not https example com a b Old Oak make plant Fern and Sons"
     )
 
 
@@ -153,7 +153,8 @@ def test_no_translation_becomes_markup_for_another_parser(seed):
     output = document.render([scrambled(segment, vocabulary, rng) for segment in document.segments])
 
     def tags(page):
-        return sorted((str(element.tag), sorted(element.attrib)) for element in elements(page))
+        kept = (element for element in elements(page) if element.tag not in ("ruby", "rt"))
+        return sorted((str(element.tag), sorted(element.attrib)) for element in kept)
 
     assert tags(output.decode()) == tags(PAGE)
 

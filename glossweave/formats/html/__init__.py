@@ -1,9 +1,22 @@
 """HTML and XHTML, read as browsers read them."""
 
 from glossweave.formats.base import Format
-from glossweave.formats.html.fragments import attribute_slots, fragment_slots, fragment_structure, opens_prose
+from glossweave.formats.html.fragments import (
+    attribute_slots,
+    fragment_patches,
+    fragment_slots,
+    fragment_structure,
+    opens_prose,
+)
 from glossweave.formats.html.page import read_page
 
-__all__ = ["HTML", "attribute_slots", "fragment_slots", "fragment_structure", "opens_prose"]
+__all__ = [
+    "HTML",
+    "attribute_slots",
+    "fragment_patches",
+    "fragment_slots",
+    "fragment_structure",
+    "opens_prose",
+]
 
 HTML = Format(read_page, bilingual=True)

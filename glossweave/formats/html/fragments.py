@@ -5,13 +5,14 @@
 
 from collections.abc import Callable
 
+from glossweave.formats.html.forms import option_values
 from glossweave.formats.html.reader import Reader
 from glossweave.formats.html.structure import structure
 from glossweave.formats.html.tokens import read_tag, tokenize
 from glossweave.formats.html.tree import build_tree
 from glossweave.formats.html.vocabulary import holds_prose, visible_attributes, wish
 from glossweave.formats.layouts import Layouts
-from glossweave.formats.splice import Lines, Slot
+from glossweave.formats.splice import Lines, Patch, Slot
 
 
 def fragment_slots(
@@ -35,7 +36,14 @@ def attribute_slots(
 
 def fragment_structure(source: str, start: int, end: int) -> object:
     """Equal for a stretch of HTML and its translation."""
-    return structure(tokenize(source, start, end))
+    return structure(source, tokenize(source, start, end))
+
+
+def fragment_patches(source: str, start: int, end: int, lines: Lines) -> list[Patch]:
+    """What must change beside the text when a stretch of HTML is translated."""
+    if "<option" not in source[start:end].lower():
+        return []
+    return list(option_values(source, build_tree(tokenize(source, start, end), lines)))
 
 
 def opens_prose(source: str, start: int, end: int) -> bool:

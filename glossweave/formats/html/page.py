@@ -2,27 +2,52 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from glossweave.formats.base import ParseOptions
+from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import decode
 from glossweave.formats.html.bilingual import bilingual_slots
-from glossweave.formats.html.language_tags import language_patches
+from glossweave.formats.html.forms import option_values, submitted_labels
+from glossweave.formats.html.language_tags import foreign_patches, language_patches
 from glossweave.formats.html.reader import Reader
 from glossweave.formats.html.structure import names_charset, structure
+from glossweave.formats.html.styles import Turn
 from glossweave.formats.html.tokens import Token, tokenize
-from glossweave.formats.html.tree import build_tree
+from glossweave.formats.html.tree import Node, build_tree
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.part import Part
 from glossweave.formats.splice import Lines, Patch, Span
 from glossweave.formats.xml_events import entity_declaration
+from glossweave.text.languages import Language
 
 _XML_DECLARATION = re.compile(r"\s*<\?xml\s")
 _XHTML = re.compile(r"""<html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml""")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
-def read_page(data: bytes, options: ParseOptions, layouts: Layouts | None = None, member: str = "") -> Part:
-    """`member` is its name in a book."""
+@dataclass(frozen=True, kw_only=True)
+class Page(Part):
+    target: Language
+    foreign: Sequence[Node]  # the elements that name a third language
+    buttons: Sequence[int]  # the line of each that submits its label
+
+    def translated(self, translations: Translations, options: RenderOptions) -> bytes:
+        for line in self.buttons:
+            options.warn(f"line {line}: this button has a name, so the form submits its translated label")
+        retagged = foreign_patches(self.decoded.text, self.foreign, self.slots, translations, self.target)
+        return Part.translated(
+            replace(self, language_tags=[*self.language_tags, *retagged]), translations, options
+        )
+
+
+def read_page(
+    data: bytes,
+    options: ParseOptions,
+    layouts: Layouts | None = None,
+    member: str = "",
+    turn: Turn | None = None,
+) -> Page:
+    """In a book, `member` is its name, and `turn` says how the text of all pages runs."""
     decoded = decode(data, options.encoding, declares=True)
     source, lines = decoded.text, Lines(decoded.text)
     only_xml = bool(member or _XML_DECLARATION.match(source))
@@ -37,14 +62,19 @@ def read_page(data: bytes, options: ParseOptions, layouts: Layouts | None = None
     reader.read(root)
     slots, places = layouts.settle(source, reader.slots), reader.places
     charsets = list(_charsets(source, tokens))
-    return Part(
+    tags, foreign = language_patches(source, root, options, xml, turn)
+    values = list(option_values(source, root))
+    return Page(
         decoded,
         slots,
-        structure(tokens),
-        list(language_patches(source, root, options, xml)),
+        structure(source, tokens),
+        [*tags, *values],
         charsets,
         None if charsets or only_xml else _charset_declaration(tokens, xml),
-        bilingual=lambda: (list(bilingual_slots(source, slots, places, options.target, xml)), ()),
+        bilingual=lambda: (list(bilingual_slots(source, slots, places, options.target, xml)), values),
+        target=options.target,
+        foreign=foreign,
+        buttons=[lines.at(start) for start in submitted_labels(root)],
     )
 
 

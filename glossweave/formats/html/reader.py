@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from glossweave.formats.html.pieces import Piece, apart, flatten, text_of
+from glossweave.formats.html.pieces import Piece, apart, flatten, readings_in, text_of
 from glossweave.formats.html.tokens import SPACE, Token
 from glossweave.formats.html.tree import Node
 from glossweave.formats.html.twins import in_fixed_order, told_apart, twins_in
 from glossweave.formats.html.vocabulary import CODE_BLOCKS, KINDS, is_marker, visible_attributes
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
-from glossweave.formats.prose import Prose, escaping, unnested
+from glossweave.formats.prose import Prose, describe_readings, escaping, unnested
 from glossweave.formats.splice import Code, Lines, Slot, Writer
 from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.xml_events import escape_text, escape_value
@@ -19,7 +19,6 @@ from glossweave.formats.xml_events import escape_text, escape_value
 _LINE_END = re.compile(r"(?:[ \t]*+[\r\n][ \t\r\n]*+)?")
 _VERSE_BREAK = re.compile(r"[\r\n][ \t\r\n]*+")
 _SPACE = re.compile(r"(?:\s|&(?:nbsp|e[mn]sp|thinsp|#160|#x0*[aA]0);)*+")
-_RUBY = re.compile(r"<ruby[\s>]", re.IGNORECASE)
 _CONTROL = re.compile(r"<(?:a|button|label|input|select|textarea)[\s/>]", re.IGNORECASE)
 
 
@@ -55,7 +54,7 @@ class Reader:
                     self.read(child, around)
             else:
                 place = Place(around, is_whole=len(nodes) == len(node.children))
-                self._read_run(flatten(self._source, nodes, []), place)
+                self._read_run(flatten(self._source, nodes, [], letters=self._layouts.reads_letters), place)
 
     def read_attribute(self, tag: Token, name: str) -> None:
         _, _, start, end = tag.attributes[name]
@@ -99,7 +98,9 @@ class Reader:
         is_verse = any(node.token.name in ("pre", "textarea") for node in place.around)
         position, has_empty = start, False
         for piece in pieces:
-            if piece.end <= position:
+            # Readings help with the source's script only. In a translation, they are a person's.
+            is_ruby = piece.name == "ruby" and piece.kind in ("open", "close") and not prose.known
+            if piece.end <= position or is_ruby:
                 continue
             piece = piece._replace(start=max(piece.start, position), end=min(piece.end, end))
             if (
@@ -118,13 +119,13 @@ class Reader:
             start,
             end,
             lambda parts: self._write_text(told_apart(parts, twins)),
-            cut._replace(has_empty=has_empty),
+            cut._replace(has_empty=has_empty, has_letter=any(p.kind == "text" and p.code for p in pieces)),
             kind=kinds[-1] if kinds else "",
             line=self._lines.at(start),
             part=self._part,
             after_gap=self._after_gap,
             written=self._source[start:end],
-            optional=_ruby_marks(self._source, prose),
+            description=describe_readings(readings_in(self._source, pieces)),
         ):
             self.slots.append(slot)
             self.places[start] = place
@@ -140,6 +141,8 @@ class Reader:
                 prose.recode(mark, code)
         elif kind not in ("text", "space"):
             prose.standalone(start, end, self._shown(piece))
+        elif code:
+            prose.text(code)
         elif node.token.kind == "cdata":
             prose.text(text_of(self._source, node))
         else:
@@ -171,14 +174,6 @@ class Reader:
     def _writer(self, escape: Callable[[str], str], quote: str = "") -> Writer:
         # A no-break space stays visible in the file. By number, since XHTML lacks the name.
         return escaping(lambda text: self._escape(escape(text).replace("\xa0", "&#160;")), quote)
-
-
-def _ruby_marks(source: str, prose: Prose) -> tuple[str, ...]:
-    """Readings help with the source's script, so a translation is free to drop them."""
-    opening = [
-        mark for mark, (start, _) in prose.spans.items() if _RUBY.match(source, start) and mark[0] == "g"
-    ]
-    return tuple(end + mark for mark in opening for end in ("", "/"))
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:

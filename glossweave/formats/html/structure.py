@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
+from glossweave.formats.html.styles import without_turns
 from glossweave.formats.html.tokens import Token
-from glossweave.formats.html.vocabulary import BLOCKS, ONE_LINE, READINGS, visible_attributes
+from glossweave.formats.html.vocabulary import BLOCKS, ONE_LINE, READINGS, pictured_letter, visible_attributes
 
 Signature = tuple[str, str, tuple[tuple[str, str], ...]]
 
 LANGUAGE_ATTRIBUTES = ("lang", "xml:lang", "dir")
-_RUBY = READINGS | {"ruby", "rb"}  # a translation may do without
+_RUBY = READINGS | {"ruby", "rb"}  # a translation does without
 
 
 def signature(token: Token) -> Signature:
@@ -16,14 +17,23 @@ def signature(token: Token) -> Signature:
     if not token.attributes:
         return token.name, token.kind if token.name else "", ()
     changed = {*LANGUAGE_ATTRIBUTES, *visible_attributes(token), "content" if names_language(token) else ""}
-    kept = tuple((name, found.value) for name, found in token.attributes.items() if name not in changed)
+    kept = tuple(
+        (name, without_turns(found.value) if name == "style" else found.value)
+        for name, found in token.attributes.items()
+        if name not in changed and (token.name, name) != ("option", "value")
+    )
     return token.name, token.kind, kept
 
 
-def structure(tokens: Iterable[Token]) -> list[list[Signature]]:
+def structure(source: str, tokens: Iterable[Token]) -> list[list[Signature]]:
     blocks: list[list[Signature]] = [[]]
+    in_reading = False
     for token in tokens:
-        if token.kind in ("text", "cdata") or token.name in _RUBY or names_charset(token):
+        if token.name in _RUBY or token.name in BLOCKS:
+            in_reading = token.name in READINGS and token.kind == "start"
+        if token.kind in ("text", "cdata") or token.name in _RUBY or in_reading:
+            continue
+        if names_charset(token) or pictured_letter(source, token):
             continue
         if token.name in BLOCKS and token.name not in ONE_LINE:
             blocks += [[signature(token)], []]

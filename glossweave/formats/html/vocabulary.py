@@ -49,6 +49,9 @@ _VISIBLE_ON = {"th": "abbr", "td": "abbr", "table": "summary"} | dict.fromkeys(
 _VISIBLE_META = re.compile(r"keywords|((og|twitter|dc|dcterms)[:.])?(title|description|abstract|image:alt)")
 _VERSE = re.compile(r"\b(poem|poetry|verse|stanza|lyrics)\b")
 _MARKER = re.compile(r"\b(noteref|pagebreak)\b")
+_LETTER = re.compile(r"[\"'“‘«„(¿¡]?[^\W\d_]")
+_LETTER_CLASS = re.compile(r"cap\b|caps\b|drop|initial|letter|gaiji")
+_REST_OF_WORD = re.compile(r"(?:</?(?:a|b|i|em|small|span|strong)\b[^<>]*+>){0,4}+([ ]?)[^\s<]")
 
 
 def visible_attributes(tag: Token) -> list[str]:
@@ -78,6 +81,15 @@ def holds_prose(tag: Token, inherited: bool) -> bool:
     if tag.name == "pre":
         return inherited and bool(_VERSE.search(tag.get("class")))
     return inherited and tag.name not in CODE and tag.name not in CODE_BLOCKS
+
+
+def pictured_letter(source: str, tag: Token) -> str:
+    """The letter that an image stands for in a word: a drop cap, or a character that fonts lack."""
+    alt = tag.attributes["alt"].value.strip() if tag.name == "img" and "alt" in tag.attributes else ""
+    if not (_LETTER.fullmatch(alt) and (rest := _REST_OF_WORD.match(source, tag.end))):
+        return ""
+    starts_word = alt.isupper() and not rest[1] and rest[0][-1].isalpha()
+    return alt if starts_word or _LETTER_CLASS.search(tag.get("class")) else ""
 
 
 def is_marker(tag: Token) -> bool:

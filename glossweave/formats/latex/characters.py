@@ -24,22 +24,23 @@ _SPECIALS = {
     "|": "textbar",
 }
 _BRACKETS = {"[": "lbrack", "]": "rbrack"}
-_NAMED = (
-    {name: character for character, name in (_SPECIALS | _BRACKETS).items()}
-    | dict(zip("ss ae AE oe OE aa AA o O l L i".split(), "ßæÆœŒåÅøØłŁı", strict=True))  # noqa: SIM905
-    | dict(zip("textendash textemdash glqq grqq flqq frqq og fg".split(), "–—„“«»«»", strict=True))  # noqa: SIM905
-    | dict.fromkeys(["ldots", "dots", "textellipsis"], "…")
-)
+_NAMED = {
+    **{name: character for character, name in (_SPECIALS | _BRACKETS).items()},
+    **{"ss": "ß", "ae": "æ", "AE": "Æ", "oe": "œ", "OE": "Œ", "aa": "å", "AA": "Å", "o": "ø", "O": "Ø"},
+    **{"l": "ł", "L": "Ł", "i": "ı", "textendash": "–", "textemdash": "—"},
+    **{"glqq": "„", "grqq": "“", "flqq": "«", "frqq": "»", "og": "«", "fg": "»"},
+    **dict.fromkeys(["ldots", "dots", "textellipsis"], "…"),
+}
 _SIGNS = {sign: sign for sign in "#$%&_{}"} | {" ": " ", "\n": " ", ",": "\u202f", "-": "", "/": "", "@": ""}
 # pdfLaTeX knows these only as mathematics.
 _SYMBOLS = dict(
     zip(
         "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≠≈≡∼∞∈√⇒⇔↔−",
         (
-            r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi \pi \rho "
-            r"\sigma \tau \upsilon \varphi \chi \psi \omega \Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Phi \Psi "
-            r"\Omega \leq \geq \neq \approx \equiv \sim \infty \in \surd \Rightarrow \Leftrightarrow "
-            r"\leftrightarrow -"
+            r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi \pi "
+            r"\rho \sigma \tau \upsilon \varphi \chi \psi \omega \Gamma \Delta \Theta \Lambda \Xi \Pi "
+            r"\Sigma \Phi \Psi \Omega \leq \geq \neq \approx \equiv \sim \infty \in \surd \Rightarrow "
+            r"\Leftrightarrow \leftrightarrow -"
         ).split(),
         strict=True,
     )
@@ -116,9 +117,10 @@ def _spelled(character: str) -> str:
         return _ESCAPES[character]
     if character in _SYMBOLS:
         return f"\\ensuremath{{{_SYMBOLS[character]}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENT_COMMANDS:
-        return f"\\{_ACCENT_COMMANDS[marks[0]]}{{{base}}}"
+    decomposed = unicodedata.normalize("NFD", character)
+    base, accent = decomposed[0], decomposed[1:]
+    if base.isascii() and base.isalpha() and accent in _ACCENT_COMMANDS:
+        return f"\\{_ACCENT_COMMANDS[accent]}{{{base}}}"
     return character
 
 

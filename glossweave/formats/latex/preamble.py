@@ -1,4 +1,4 @@
-"""What a preamble needs to set the target language: its letters, its hyphenation and words such as "Figure"."""
+"""What a preamble needs to set the target language: letters, hyphenation and words such as "Figure"."""
 
 import re
 from collections.abc import Iterator
@@ -102,7 +102,8 @@ def _lines(target: Language, preamble: str) -> Iterator[str]:
     # Babel's .ini files make no character active, so labels and code keep working.
     tags = dict.fromkeys([target.tag, f"{target.base}-{target.script}", target.base])
     yield r"\@ifpackageloaded{polyglossia}{}{"
-    yield rf"  \@ifpackageloaded{{babel}}{{}}{{\usepackage{'[bidi=basic]' if target.right_to_left else ''}{{babel}}}}"
+    bidi = "[bidi=basic]" if target.right_to_left else ""
+    yield rf"  \@ifpackageloaded{{babel}}{{}}{{\usepackage{bidi}{{babel}}}}"
     choice = ""
     for tag in reversed(tags):
         choice = (

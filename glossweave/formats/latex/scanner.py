@@ -17,10 +17,10 @@ _COMMAND = re.compile(
     rf"\\(?:(?P<edge>begin|end)[ \t]*+\{{(?P<environment>[^{{}}\\\n]++)\}}{_OVERLAY}"
     rf"|(?P<name>[a-zA-Z@]++|\\)\*?{_OVERLAY}|(?P<sign>[\s\S]?))"
 )
-_NOTHING = re.compile(rf"\{{\}}|%[ \t]*+\n[ \t]*+(?=[^\s%])|\{GUARD}(?![a-zA-Z@])[ ]?")
+_NOTHING = re.compile(rf"\{{\}}|%[ \t]*+\n[ \t]*+(?![\n%])|\{GUARD}(?![a-zA-Z@])[ ]?")
 _PARAGRAPH_END = re.compile(rf"[ \t]*+{BLANK_LINE}\s*+")
 _SPACE = re.compile(r"[^\S\n]*+\n[^\S\n]*+|[^\S\n]++")
-_COMMENTS = re.compile(r"(?:%.*+(?:\n[ \t]*+(?=\S))?)++")
+_COMMENTS = re.compile(r"(?:%.*+(?:\n[ \t]*+(?!\n))?)++")
 _NUMBER = r"[-+]?(?:\d++[.,]?\d*+|\.\d++)"
 _UNIT = r"(?:true)?(?:p[tc]|[cm]m|e[mx]|in|[bs]p|mu|fil++)"
 _LENGTH = rf"(?:{_NUMBER}[ ]?{_UNIT}|(?:{_NUMBER}|-)?\\[a-zA-Z@]++)"
@@ -32,7 +32,8 @@ _PRIMITIVE = re.compile(
     r"|font\s*+\\[a-zA-Z]++.*+|catcode.{1,6}?=\s*+(?:\d++|\\active)"
     rf"|(?:[hv]skip|kern|raise|lower|[hv]box\s++(?:to|spread))(?![a-zA-Z@])\s*+{_LENGTH}{_STRETCH}"
     rf"|[hv]rule(?![a-zA-Z@]){_STRETCH}|penalty\s*+-?\d++|if(?:num|dim|odd|case)(?![a-zA-Z@])[^\s%{{}}]*+"
-    rf"|[a-zA-Z@]++(?:[ ]?=[ ]?{_NUMBER}[ ]?{_UNIT}|[ ]?{_NUMBER}{_UNIT}|=(?:{_LENGTH}|-?\d++))(?![a-zA-Z]){_STRETCH})"
+    rf"|[a-zA-Z@]++(?:[ ]?=[ ]?{_NUMBER}[ ]?{_UNIT}|[ ]?{_NUMBER}{_UNIT}|=(?:{_LENGTH}|-?\d++))"
+    rf"(?![a-zA-Z]){_STRETCH})"
 )
 _BARE_FILE_NAME = re.compile(r"[ \t]++([^\s{}\\%]++)")
 _UNKNOWN = Command("word", "?")

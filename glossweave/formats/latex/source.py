@@ -22,7 +22,8 @@ _DEFINES_VERBATIM = re.compile(
     r"|newenvironment(?=\{\w++\}(?:\[\d\])?\s*+\{[^{}]{0,80}?\\(?:[vV]erbatim|comment)))\s*+\{([\w*]++)\}"
 )
 _DEFINES_SHORT_VERB = re.compile(
-    r"^[ \t]*+\\(?:MakeShortVerb\*?|DefineShortVerb|lstMakeShortInline)(?:\[[^\]\n]{0,200}\])?\{?\\?([|!+\"@])",
+    r"^[ \t]*+\\(?:MakeShortVerb\*?|DefineShortVerb|lstMakeShortInline)(?:\[[^\]\n]{0,200}\])?"
+    r"\{?\\?([|!+\"@])",
     re.MULTILINE,
 )
 _STEP = re.compile(f"{_EDGE}|{_TOKEN}")

@@ -89,6 +89,10 @@ class LatexWriter:
                 texts[index] = texts[index].rstrip(" ") + "~"
             if piece and piece.is_display:
                 texts[index], texts[index + 1] = texts[index].rstrip(" "), texts[index + 1].lstrip(" ")
+        return self._joined(texts, codes)
+
+    def _joined(self, texts: Sequence[str], codes: Sequence[Code]) -> Parts:
+        """Adds what keeps each command from taking what follows it."""
         written: Parts = []
         last = self.place.before
         previous: Code | None = None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from glossweave.errors import InputError
 from glossweave.formats.base import MAX_NESTING
-from glossweave.formats.html import fragment_slots, fragment_structure, opens_prose
+from glossweave.formats.html import fragment_patches, fragment_slots, fragment_structure, opens_prose
 from glossweave.formats.html.vocabulary import VOID
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.markdown import syntax
@@ -21,7 +21,7 @@ from glossweave.formats.markdown.sentences import nested_slots, read_sentence, s
 from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.wrapping import wrapped_as
-from glossweave.formats.splice import Code, Lines, Slot, Span, Writer, newline_of
+from glossweave.formats.splice import Code, Lines, Patch, Slot, Span, Writer, newline_of
 
 _KINDS = {"Heading": "heading", "Title": "heading", "TableCell": "cell", "Item": "item"}
 _KEPT_ANCHOR = re.compile(r'<a id="[^"]*"></a>')
@@ -49,6 +49,7 @@ class BlockReader:
         self.slots: list[Slot] = []
         self.structure: list[object] = []
         self.blocks: list[Block] = []
+        self.patches: list[Patch] = []  # made once anything is translated
         self.markup: list[Span] = []  # where addresses and ids may stand
         self.masked = mask(source, body, mdx=mdx)
         self._parsed = Parsed(source, self.masked.edits)
@@ -144,6 +145,7 @@ class BlockReader:
             return
         start = max(start, self._kept_until)
         self._keep_open_element(start, end)
+        self.patches += fragment_patches(self._html, start, end, self.lines)
         cuts = [start, end]
         # Such a tag opens a block only while it is alone on its line.
         first = re.compile(r"\s*(</?([a-zA-Z][\w-]*)[^\r\n]*>)[ \t]*[\r\n]").match(self._html, start, end)
@@ -176,6 +178,8 @@ class BlockReader:
         self._read_definitions(events[0].start)
         tokens = self._tokenizer.tokens(events)
         self.markup += [(t.start, t.end) for t in tokens if t.role is not Role.TEXT and t.kind != "code"]
+        if any(token.name == "option" for token in tokens):
+            self.patches += fragment_patches(self.source, tokens[0].start, tokens[-1].end, self.lines)
         own_id = None
         if block.name == "Heading":
             while len(tokens) > 2 and _KEPT_ANCHOR.fullmatch(self.source, tokens[0].start, tokens[1].end):

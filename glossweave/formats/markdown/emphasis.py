@@ -1,12 +1,13 @@
 """Whether `*` and `_` emphasise depends on what stands beside them, and a translation changes that."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import pyromark
 import regex
 
 from glossweave.formats.markdown.events import OPTIONS
-from glossweave.formats.markdown.syntax import PUNCTUATION
+from glossweave.formats.markdown.syntax import LONGEST_MARK, MARKS, PUNCTUATION
 from glossweave.formats.markdown.tokens import Role, Token
 from glossweave.formats.splice import Code
 
@@ -58,6 +59,11 @@ def _failed(
     for mark in pairs:
         size, start, close = len(spelling[mark]), starts[mark], starts[f"/{mark}"]
         sides = _around(line, start, start + size), _around(line, close, close + size)[::-1]
+        if spelling[mark] in MARKS:
+            inner = line[start + size : close]
+            is_plain = spelling[mark].encode() not in inner and 0 < len(inner) < LONGEST_MARK
+            failed |= set() if is_plain and all(_marks(*side) for side in sides) else {mark}
+            continue
         everywhere = all(_works_everywhere(spelling[mark], *side) for side in sides)
         if (start, close + size, tokens[mark].name) not in found or not everywhere:
             failed.add(mark)
@@ -72,6 +78,15 @@ def _around(line: bytearray, start: int, end: int) -> tuple[str, str]:
 def _works_everywhere(delimiter: str, outside: str, inside: str) -> bool:
     """Parsers disagree about tildes, and about whether a symbol such as an emoji is punctuation."""
     return bool(_SEPARATES.match(outside)) or ("_" not in delimiter and bool(_LETTER.match(inside)))
+
+
+def _marks(outside: str, inside: str) -> bool:
+    """Whether `==` or `^^` works between these. Some parsers ignore them inside a word."""
+    return (
+        bool(_SEPARATES.match(outside))
+        and not re.search(r"[=^{}\\]", outside + inside)
+        and not inside.isspace()
+    )
 
 
 def _stand_in(markup: str, token: Token | None) -> str:

@@ -91,6 +91,15 @@ def _unsafe(line: str, place: Place) -> Iterator[int]:
         signs += "$"
     if signs:
         yield from (found.start() for found in re.finditer(f"[{re.escape(signs)}]", line))
+    for delimiter in syntax.MARKS:
+        if line.count(delimiter) > 1:
+            runs = re.finditer(f"{re.escape(delimiter)}+", line)
+            yield from (
+                index
+                for run in runs
+                if line[max(run.start() - 1, 0) : run.end() + 1] != f" {delimiter} "
+                for index in range(*run.span())
+            )
     if place.in_link and line.startswith("^"):
         yield 0
     if place.heading and (hashes := _CLOSING_HASHES.search(line)):

@@ -14,7 +14,7 @@ from glossweave.formats.html.vocabulary import VOID
 from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.escaping import WORD_JOINER, ZERO_WIDTH_SPACE
 from glossweave.formats.markdown.events import Event, label_key
-from glossweave.formats.markdown.masking import Mask
+from glossweave.formats.markdown.masking import PAIRS, Mask
 from glossweave.formats.markdown.strings import Strings, shown_arguments
 from glossweave.formats.markdown.tokens import Role, Token
 from glossweave.formats.splice import Lines, Slot
@@ -26,6 +26,8 @@ INLINE_EVENTS = frozenset(
 )
 _QUOTE_MARKS = re.compile(r"\s*\n[\s>]*")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_IN_RUBY = ("<rt", "<rp", "rb", "/rb")
+_READING = re.compile(r"<rt>([^<]*+)")
 _LINE_START = re.compile(r"[ \t>]*")
 
 
@@ -111,7 +113,7 @@ class Tokenizer:
     def _masked(self, mask: Mask) -> Token:
         if mask.kind == "tag":
             return self.tag(mask.start, mask.end)
-        if mask.kind in ("note", "/note"):  # an inline footnote pairs up like a tag
+        if mask.kind.lstrip("/") in PAIRS:  # they pair up like tags
             return Token(Role.ATOM, mask.start, mask.end, "unpaired", name=mask.kind)
         token = self._atom(mask.start, mask.end, mask.kind)
         token.loose = mask.kind == "attributes" or token.name.startswith(("{/*", "{#"))
@@ -235,8 +237,14 @@ class Tokenizer:
 
     def _pair(self, tokens: list[Token], index: int) -> None:
         opener, closer = tokens[index], tokens[-1]
-        if opens_prose(self.source, opener.start, opener.end):
-            opener.role, closer.role, opener.kind, closer.kind = Role.OPEN, Role.CLOSE, "tag", "tag"
+        inner = tokens[index + 1 : -1]
+        if opener.name == "ruby" and all(t.role is Role.TEXT or t.name.startswith(_IN_RUBY) for t in inner):
+            base = "".join(token.text or "" for token in inner if token.role is Role.TEXT)
+            reading = "".join(_READING.findall(self.source, opener.end, closer.start))
+            tokens[index:] = [Token(Role.TEXT, opener.start, closer.end, "ruby", base, reading=reading)]
+        elif opens_prose(self.source, opener.start, opener.end):
+            kind = "emphasis" if self.source[opener.start : opener.end] in syntax.MARKS else "tag"
+            opener.role, closer.role, opener.kind, closer.kind = Role.OPEN, Role.CLOSE, kind, kind
             opener.loose = closer.loose = False
         else:
             tokens[index:] = [self._atom(opener.start, closer.end, "tag")]

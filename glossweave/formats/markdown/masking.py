@@ -23,7 +23,7 @@ _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\r?\n|\Z|```|~~~|#{1,6}[ ]|\|.*\|\r?$)|\Z", re.M)
 _ITEM = re.compile(r"\n[ \t>]*+(?:[-+*]|\d{1,9}[.)])[ ]")
 _CELL = re.compile(r"(?<!\\)\|\s|\s\|")
-_SIGN = re.compile(r"[\\`${<:\[\]]|\+\+|\^\[|(?<![^\s(])(?:https?://|www\.)")
+_SIGN = re.compile(r"[\\`${<:\[\]]|\+\+|==|\^[\[^]|(?<![^\s(])(?:https?://|www\.)")
 _SKIPPED = re.compile(rf"\\{syntax.PUNCTUATION}|`++|\$\$|<[a-zA-Z][\w+.-]++:[^\s<>]*+>|.")
 _CODE_SPAN = re.compile(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1")
 _NOTE = re.compile(r"\^\[(?:[^\[\]\\]|\\.|\[[^\[\]]*+\])++\](?![(\[])")
@@ -35,10 +35,14 @@ _COMPONENT = re.compile(r"</?[A-Z][A-Z0-9]*[a-z]|<\w[^<>]*\smarkdown\b")
 _SPACE = re.compile(r"[ \t\r]*")
 
 
+# The pairs that the parser does not know, by the HTML element that each stands for.
+PAIRS = ("note", *syntax.MARKS.values())
+
+
 class Mask(NamedTuple):
     start: int
     end: int
-    kind: str  # a group of `syntax.INLINE`, or URL, tag, expression, note or /note
+    kind: str  # a group of `syntax.INLINE`, or URL, tag, expression, or a name in `PAIRS` with or without a /
 
 
 @dataclass
@@ -68,6 +72,7 @@ class _Scanner:
         self.fence = ""
         self.fence_indent = self.fence_quotes = self.paragraph_end = self.note_end = 0
         self.previous, self.in_table, self.in_html = "", False, False
+        self.open_marks: dict[str, int] = {}  # each with the end of its paragraph
         self.missing: set[str] = set()
         self.templates = Templates(source)
 
@@ -220,6 +225,8 @@ class _Scanner:
         if sign == "^" and (note := _NOTE.match(source, start, limit)):
             self.note_end = note.end()
             return start + 2, "note"
+        if name := syntax.MARKS.get(source[start : start + 2]):
+            return self._mark(name, start, limit)
         if sign == "]":
             return start + 1, "/note" if start + 1 == self.note_end else ""
         if sign in "hw" and (address := _ADDRESS.match(source, start, limit)):
@@ -245,6 +252,16 @@ class _Scanner:
             return tag.end, "tag"
         skipped = _SKIPPED.match(source, start, limit)
         return skipped.end() if skipped else start + 1, ""
+
+    def _mark(self, name: str, start: int, limit: int) -> tuple[int, str]:
+        if start < self.open_marks.get(name, 0):
+            if syntax.MARK_END.match(self.source, start):
+                del self.open_marks[name]
+                return start + 2, f"/{name}"
+        elif syntax.MARKED.match(self.source, start, limit):
+            self.open_marks[name] = limit
+            return start + 2, name
+        return start + 1, ""
 
     def _find(self, closer: str, start: int) -> int | None:
         index = -1 if closer in self.missing else self.source.find(closer, start)

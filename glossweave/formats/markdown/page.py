@@ -41,7 +41,7 @@ class Page:
         }
         blocks = self._reader.blocks
         changed = [block for block in blocks if block.slot and block.slot.start in translated]
-        patches: list[Patch] = []
+        patches: list[Patch] = [*self._reader.patches] if translated else []
         if bilingual:
             for block in changed:
                 patches += source_copy(self.source, block, self._reader.newline)

@@ -10,6 +10,7 @@ from typing import Any
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
 from glossweave.formats.markdown.tokens import Place, Role, Token
 from glossweave.formats.markdown.writing import MarkdownWriter, padded_at, spelled_label
+from glossweave.formats.prose import describe_readings
 from glossweave.formats.splice import Inline, Slot, padding
 from glossweave.formats.wrap import joint
 from glossweave.text import markup
@@ -77,6 +78,7 @@ def read_sentence(
     how = dump(Cut(lead=first, trail=len(solid) - last, verbatim=verbatim), Cut())
     span = sentence[0].start, sentence[-1].end
     written = "" if details["kind"] == "alt" else source[slice(*span)]
+    details["description"] = describe_readings((token.text or "", token.reading) for token in sentence)
     segment = Segment(_SPACES.sub(" ", text), codes=codes, layout=how, written=written, **details)
     before = nested_slots(tokens[:start])
     inside, twins = _read_inside(source, by_mark)

@@ -27,6 +27,13 @@ INLINE = re.compile(
     r"|(?P<keys>(?<![a-zA-Z0-9+])\+\+[a-z0-9-]++(?:\+[a-z0-9-]++)*+\+\+)"
 )
 
+MARKS = {"==": "mark", "^^": "ins"}
+LONGEST_MARK = 1000
+MARK_END = re.compile(r"(?<=[^\s=^\\])(?:==|\^\^)(?![a-zA-Z0-9=^}])")
+MARKED = re.compile(
+    rf"(?<![a-zA-Z0-9=^{{])(==|\^\^)(?![\s=^])[\s\S]{{1,{LONGEST_MARK}}}?(?=\1){MARK_END.pattern}"
+)
+
 # Lines that open a block. Their `title` is prose.
 ADMONITION = re.compile(
     r"""(?:!!!|\?\?\?\+?)[ ]*+[\w-]++(?:[ ]++[\w-]++)*+(?:[ ]++"(?P<title>.*)")?\s*$"""

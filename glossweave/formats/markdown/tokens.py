@@ -19,9 +19,10 @@ class Token:
     role: Role
     start: int
     end: int
-    kind: str = ""  # emphasis, link, image, tag, code, break, ...; for text: literal, escape or wrap
+    kind: str = ""  # emphasis, link, image, tag, code, break, ...; for text: literal, escape, ruby or wrap
     text: str | None = None  # the prose, or what a placeholder shows in place of its markup
     name: str = ""  # what it is, however it is written: `**` and `<strong>` are both strong
+    reading: str = ""  # of a word under ruby, which a translation goes without
     label: str = ""  # of a reference link whose text is its label
     # Alt text and titles, read once their order is settled.
     nested: list[Callable[[], list[Slot]]] = field(default_factory=list)
