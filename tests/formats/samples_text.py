@@ -149,7 +149,7 @@ Style: Default,Arial,20
 [Events]
 Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
 Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,Check this against the second cut.
-Dialogue: 0,0:00:01.00,0:00:03.00,Default,Mara,0,0,0,,{\an8\fad(90,0)}If the river is {\i1}high{\i0}\Nand rough,
+Dialogue: 0,0:00:01.00,0:00:03.00,Default,Mara,0,0,0,,{\an8\fad(90,0)}If the sea is {\i1}high{\i0}\Nand rough,
 Dialogue: 0,0:00:03.00,0:00:05.00,Default,Mara,0,0,0,,nobody takes the {\c&H00FFFF&}old ferry{\c}.{a pun?}
 Dialogue: 0,0:00:05.00,0:00:07.00,Default,,0,0,0,,- Nobody?\N- Only Dr\hLind, see www.example.com.
 Dialogue: 0,0:00:07.00,0:00:09.00,Sign,,0,0,0,,{\pos(90,40)\bord4}Gull Island\NNo landing

@@ -1,3 +1,4 @@
+import hashlib
 import io
 import re
 import zipfile
@@ -11,7 +12,7 @@ from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.epub import EPUB
 from glossweave.models.pseudo import pseudo_translate
 from glossweave.text.languages import language
-from tests.formats.samples_packages import book_members, members_of, zipped
+from tests.formats.samples_packages import book_members, members_of, xhtml, zipped
 
 PACKAGE = "book/package.opf"
 
@@ -29,7 +30,8 @@ def translated(members, target="de", bilingual=False):
 
 def encrypted(algorithm):
     listing = (
-        f'<encryption><EncryptedData><EncryptionMethod Algorithm="{algorithm}"/></EncryptedData></encryption>'
+        f'<encryption><EncryptedData><EncryptionMethod Algorithm="{algorithm}"/>'
+        '<CipherData><CipherReference URI="book/a.otf"/></CipherData></EncryptedData></encryption>'
     )
     return book_members() | {"META-INF/encryption.xml": listing}
 
@@ -78,17 +80,86 @@ def test_a_description_in_html_stays_html():
     assert description.text == "<p><i>a &lt; b</i> &amp; c</p>"
 
 
-def test_a_vertical_book_turns_horizontal_unless_the_target_is_written_so():
-    members = book_members() | {"book/a.css": "html { -epub-writing-mode: vertical-rl }"}
+def styled_book(written_in, style):
+    """The style stands in a sheet, in a `<style>` and in an attribute. Its pages turn to the right."""
+    page = xhtml("One", f'<style>p {{ {style} }}</style><p style="{style}">Text</p>')
+    members = book_members() | {"book/a.css": f"html {{ {style} }}", "book/first.xhtml": page}
     members[PACKAGE] = (
         members[PACKAGE]
+        .replace(">en<", f">{written_in}<")
+        .replace("</metadata>", '<meta name="primary-writing-mode" content="vertical-rl"/></metadata>')
         .replace("<spine", '<spine page-progression-direction="rtl"')
+        .replace('idref="one"', 'idref="one" properties="page-spread-left"')
         .replace("<manifest>", '<manifest><item id="css" href="a.css" media-type="text/css"/>')
     )
-    for target, mode, turning in [("en", "horizontal-tb", "ltr"), ("zh-TW", "vertical-rl", "rtl")]:
-        output = members_of(translated(members, target))
-        assert mode in output["book/a.css"]
-        assert f'page-progression-direction="{turning}"' in output[PACKAGE]
+    return members
+
+
+@pytest.mark.parametrize(
+    ("written_in", "style", "target", "expected"),
+    [
+        ("ja", "-epub-writing-mode: vertical-rl", "en", "-epub-writing-mode: horizontal-tb"),
+        ("ja", "writing-mode:tb-rl", "zh-TW", "writing-mode:tb-rl"),
+        ("he", "direction: rtl; text-align: right", "en", "direction: ltr; text-align: left"),
+        ("he", "direction: rtl; margin-right: 1em", "ar", "direction: rtl; margin-right: 1em"),
+        ("en", "direction: ltr; margin-left: 1em", "ar", "direction: rtl; margin-right: 1em"),
+    ],
+)
+def test_every_style_of_direction_is_the_targets(written_in, style, target, expected):
+    source = styled_book(written_in, style)
+    output = translated(source, target)
+    members = members_of(output)
+    assert (members["book/a.css"] + members["book/first.xhtml"]).count(expected) == 3
+    assert parse(output, target).structure == parse(source, target).structure
+
+
+@pytest.mark.parametrize(
+    ("target", "mode", "turning", "side"),
+    [
+        ("en", "horizontal-lr", "ltr", "right"),
+        ("ar", "horizontal-rl", "rtl", "left"),
+        ("zh-TW", "vertical-rl", "rtl", "left"),
+    ],
+)
+def test_pages_turn_as_the_targets_do(target, mode, turning, side):
+    package = members_of(translated(styled_book("ja", "writing-mode: vertical-rl"), target))[PACKAGE]
+    assert f'content="{mode}"' in package
+    assert f'page-progression-direction="{turning}"' in package
+    assert f"page-spread-{side}" in package
+
+
+def test_code_keeps_its_direction():
+    members = styled_book("he", "direction: rtl") | {"book/a.css": "pre { direction: ltr; text-align: left }"}
+    assert members_of(translated(members, "en"))["book/a.css"] == members["book/a.css"]
+
+
+def metadata(book, name):
+    return [
+        each.text for each in ElementTree.fromstring(members_of(book)[PACKAGE]).iterfind(f".//{{*}}{name}")
+    ]
+
+
+def test_a_translation_has_its_own_identifier_and_date():
+    members = book_members()
+    isbn = "<dc:identifier>urn:isbn:9780000000002</dc:identifier>"
+    members[PACKAGE] = members[PACKAGE].replace("<dc:creator>", f"{isbn}<dc:creator>")
+    german = translated(members)
+    (identifier,) = metadata(german, "identifier")
+    assert metadata(translated(members), "identifier") == [identifier]
+    assert metadata(translated(members, "fr"), "identifier") != [identifier]
+    assert metadata(german, "source") == ["winter-1", "urn:isbn:9780000000002"]
+    assert f'content="{identifier}"' in members_of(german)["book/toc.ncx"]
+    assert metadata(german, "meta") > ["2020-01-01T00:00:00Z"]
+
+
+def test_a_book_keeps_its_date_until_its_text_changes():
+    book = parse(book_members())
+    texts = [pseudo_translate(segment.text) for segment in book.segments]
+    members = members_of(book.render(texts))
+    members[PACKAGE] = re.sub(r"\d{4}-\d\d-\d\dT", "2021-02-03T", members[PACKAGE])
+    options = RenderOptions(existing=zipped(members))
+    assert book.render(texts, options) == options.existing
+    assert metadata(book.render(["Neu", *texts[1:]], options), "meta") > ["2021-02-03T00:00:00Z"]
 
 
 def test_a_bilingual_book_is_well_formed_and_repeats_no_id():
@@ -103,8 +174,17 @@ def test_a_bilingual_book_is_well_formed_and_repeats_no_id():
     assert re.findall("<dc:language>(.*?)<", members[PACKAGE]) == ["en", "de"]
 
 
-def test_obfuscated_fonts_are_not_drm():
-    assert parse(encrypted("http://www.idpf.org/2008/embedding")).segments
+def test_an_obfuscated_font_opens_with_the_new_identifier():
+    def masked(font, identifier):
+        key = hashlib.sha1(identifier.encode()).digest()
+        return bytes(byte ^ key[index % 20] for index, byte in enumerate(font[:1040])) + font[1040:]
+
+    font = bytes(range(256)) * 5
+    members = encrypted("http://www.idpf.org/2008/embedding") | {"book/a.otf": masked(font, "winter-1")}
+    with zipfile.ZipFile(io.BytesIO(translated(members))) as output:
+        identifier = ElementTree.fromstring(output.read(PACKAGE)).findtext(".//{*}identifier")
+        assert identifier != "winter-1"
+        assert masked(output.read("book/a.otf"), identifier) == font
 
 
 def damaged():

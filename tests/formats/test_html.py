@@ -94,12 +94,59 @@ def test_titles_read_back_in_order_when_like_tags_change_places(tag):
     assert [segment.text for segment in read.segments[1:]] == ["Eins", "Zwei"]
 
 
-def test_ruby_readings_are_kept_or_dropped_with_their_pair():
-    page = "<p><ruby>漢<rt>かん</rt>字<rt>じ</rt></ruby>です</p>"
+def test_ruby_readings_are_shown_to_the_model_and_left_out_of_the_translation():
+    page = "<p><ruby>漢<rt>かん</rt>字<rp>(</rp><rt>じ</rt></ruby>で<ruby>す<rt>・</rt></ruby></p>"
     (segment,) = parse(page).segments
-    assert (segment.text, segment.optional) == ("<g1>漢字</g1>です", ("g1", "/g1"))
-    assert translated(page, "<g1>Kanji</g1>") == "<p><ruby>Kanji<rt>かん</rt><rt>じ</rt></ruby></p>"
+    assert (segment.text, segment.description) == ("漢字です", "Readings: 漢字 (かんじ)")
+    assert translated(page, "Kanji") == "<p>Kanji</p>"
     assert parse(translated(page, "Kanji")).structure == parse(page).structure
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ('<p><img src="T.png" alt="T">he boat</p>', ["The boat"]),
+        ('<p><img class="dropcap" alt="A"> boat</p>', ["A boat"]),
+        ('<p><img class="gaiji" alt="𠮷">田さん</p>', ["𠮷田さん"]),
+        ('<p>Press <img alt="A"> now</p>', ["Press <x1/> now", "A"]),
+    ],
+)
+def test_an_image_of_a_letter_is_part_of_its_word(page, expected):
+    assert texts(page) == expected
+
+
+def test_an_image_drop_cap_does_not_stand_before_the_translation():
+    page = '<p><img src="T.png" alt="T">he boat</p><p>Next</p>'
+    assert translated(page, "Das Boot", None) == "<p>Das Boot</p><p>Next</p>"
+    layout = [segment.layout for segment in parse(page).segments]
+    gap = parse(translated(page, None, "Weiter"), layout=layout)
+    assert [segment.text for segment in gap.segments] == ["The boat", "Weiter"]
+
+
+def test_a_translation_that_was_written_with_its_drop_cap_still_reads_back():
+    output = '<p><img src="T.png" alt="T">as Boot</p><p>Weiter</p>'
+    read = parse(output, layout=["skip=1", "skip=-2&lead=1", "skip=1"])
+    assert [segment.text for segment in read.segments] == ["T", "as Boot", "Weiter"]
+
+
+def test_a_third_language_loses_its_tag_with_its_words():
+    page = '<p lang="fr">Le bateau</p><p lang="fr">La mer</p><p>A <i lang="fr">bon mot</i></p>'
+    assert translated(page, "Das Boot", None, "Ein <g1>Scherz</g1>") == (
+        '<p lang="de">Das Boot</p><p lang="fr">La mer</p><p>Ein <i lang="de">Scherz</i></p>'
+    )
+
+
+@pytest.mark.parametrize("bilingual", [False, True])
+def test_a_form_submits_what_its_source_did(bilingual):
+    page = '<select><option> Tea &amp;\n "cake"<option value="b">Bun</select>'
+    output = translated(page, "Tee", "Semmel", bilingual=bilingual)
+    assert [each.get("value") for each in elements(output) if each.tag == "option"] == ['Tea & "cake"', "b"]
+
+
+def test_a_button_that_submits_its_label_is_reported():
+    said = []
+    parse('\n<input type="submit" name="do" value="Save">').render(["OK"], RenderOptions(warn=said.append))
+    assert said == ["line 2: this button has a name, so the form submits its translated label"]
 
 
 def test_language_and_direction_are_set_and_a_third_language_keeps_its_tag():

@@ -269,3 +269,36 @@ def test_any_translation_shows_as_it_was_written_and_makes_no_markup(place):
         assert shown.structure == Page(source).structure
         assert re.sub(r"[\s\u2060]", "", shown.text) == "".join(markup.plain(translation).split())
         assert not re.search(r"https://|www\.|\w@\w", shown.text)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Keep it ==dry== and ^^warm^^.", "Keep it <g1>dry</g1> and <g2>warm</g2>."),
+        ("==Keep it dry.==", "Keep it dry."),
+        ("If a == b and c == d, stop.", "If a == b and c == d, stop."),
+        ("If a==b and c==d, stop.", "If a==b and c==d, stop."),
+    ],
+)
+def test_marks_are_markup(source, expected):
+    assert texts(source) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("translation", "expected"),
+    [
+        ("Halte es <g1>trocken</g1>.", "Halte es ==trocken==."),
+        ("Das <g1>Trocken</g1>lager.", "Das <mark>Trocken</mark>lager."),
+        ("Ein ==Wort== <g1>hier</g1>.", "Ein &#61;&#61;Wort&#61;&#61; ==hier==."),
+    ],
+)
+def test_only_the_sources_marks_mark_the_translation(translation, expected):
+    assert parse("Keep it ==dry== now.").render([translation]).decode() == expected
+
+
+def test_ruby_and_options_are_handled_as_in_html():
+    document = parse("A <ruby>巣<rt>す</rt></ruby> here.\n\n<select>\n<option>Hive</option>\n</select>\n")
+    assert document.segments[0].description == "Readings: 巣 (す)"
+    assert document.render(["Ein Nest.", "Stock"]) == (
+        b'Ein Nest.\n\n<select>\n<option value="Hive">Stock</option>\n</select>\n'
+    )

@@ -2,8 +2,9 @@ import pytest
 
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
-from glossweave.formats.subtitles import SRT, VTT
+from glossweave.formats.subtitles import ASS, SRT, VTT
 from glossweave.text.languages import language
+from tests.formats.samples_text import ROLLING
 
 CUE = '<x{} is="cue"/>'.format
 
@@ -21,10 +22,17 @@ def vtt(*texts):
     return "WEBVTT\n\n" + srt(*texts).replace(",000", ".000")
 
 
-def parse(text, to="de", **options):
-    return (VTT if text.startswith("WEBVTT") else SRT).parse(
-        text.encode(), ParseOptions(language(to), **options)
+def ass(*texts, effect="", seconds=3):
+    """Events that follow each other, or with `seconds=0` are shown together."""
+    return "[Script Info]\n\n[Events]\n" + "".join(
+        f"Dialogue: 0,0:00:{n * seconds:02}.00,0:00:{n * seconds + 3:02}.00,Main,,0,0,0,{effect},{text}\n"
+        for n, text in enumerate(texts)
     )
+
+
+def parse(text, to="de", **options):
+    chosen = {"W": VTT, "[": ASS}.get(text[0], SRT)
+    return chosen.parse(text.encode(), ParseOptions(language(to), **options))
 
 
 def texts(text, **options):
@@ -131,12 +139,82 @@ def test_bilingual_cues_hold_both_texts():
     assert output.decode() == srt("If the tide turns\nBei Flut", "we row back.\nzurück.")
 
 
+def test_a_rolling_line_is_translated_once_and_written_wherever_it_shows():
+    document, said = parse(ROLLING), []
+    assert texts(ROLLING) == [f"when the river is high {CUE(1)} nobody crosses", "[Music]"]
+    output = document.render(["bei Flut <x1/> fährt niemand", "[Musik]"], RenderOptions(warn=said.append))
+    lines = [line for line in output.decode().splitlines()[3:] if line.strip() and "-->" not in line]
+    assert lines == [*["bei Flut"] * 3, *["fährt niemand"] * 3, *["[Musik]"] * 2]
+    assert said == ["the times of single words were left out: translated lines appear whole"]
+
+
+def test_subrip_rolls_too():
+    source = srt("One.", "One.\nTwo.", "Two.\nThree.", "Three.\nFour.")
+    assert translated(source, "A.", "B.", "C.", "D.") == srt("A.", "A.\nB.", "B.\nC.", "C.\nD.")
+
+
+def test_a_line_that_is_said_twice_is_no_rolling_caption():
+    assert texts(srt("Row.", "Row.")) == ["Row.", "Row."]
+
+
+def test_webvtt_names_its_new_language():
+    source = vtt("Row.").replace("WEBVTT\n", "WEBVTT\nLanguage: en\n")
+    assert translated(source, "Rudere.").startswith("WEBVTT\nLanguage: de\n\n")
+
+
+@pytest.mark.parametrize("cue", ["thumbs.jpg#xywh=0,0,160,90", "img/shot-001.png", '{"title": "Rowing"}'])
+def test_thumbnails_and_data_are_kept(cue):
+    assert translated(vtt(cue, "Row."), "Rudere.") == vtt(cue, "Rudere.")
+
+
+def test_ass_overrides_stay_with_their_words():
+    source = ass(r"{\an8}If the tide, {\i1}our tide{\i0},\Nturns", r"we row.{check this}")
+    assert texts(source) == [f"If the tide, <g1>our tide</g1>, turns {CUE(2)} we row."]
+    assert translated(source, "Bei <g1>Flut</g1> <x2/> rudern wir.") == ass(
+        r"{\an8}Bei {\i1}Flut{\i0}", "rudern wir.{check this}"
+    )
+
+
+def test_long_ass_text_is_broken_within_its_event():
+    output = translated(ass("Row back."), "Wenn die Flut kommt, rudern wir alle sofort zurück.")
+    assert output == ass(r"Wenn die Flut kommt,\Nrudern wir alle sofort zurück.")
+
+
+def test_prose_cannot_become_an_override():
+    assert translated(ass("Row."), r"{\b1}a\N") == ass("｛\\b1｝a\\\u2060N")
+
+
+def test_the_layers_of_a_sign_are_translated_once():
+    layers = [r"{\pos(9,9)\bord4}%s", r"{\pos(9,9)\bord0}%s"]
+    source = ass(*(layer % r"No\Nlanding" for layer in layers), seconds=0)
+    assert translated(source, "Nicht<x1/>anlegen") == ass(
+        *(each % r"Nicht\Nanlegen" for each in layers), seconds=0
+    )
+
+
+def test_drawings_are_not_text():
+    assert texts(ass(r"{\p1}m 0 0 l 9 0 9 9{\p0}")) == []
+
+
+def test_animated_syllables_are_kept_and_reported():
+    source, said = ass(r"{\pos(1,1)}fer", r"{\pos(2,1)}ry", "Row me over.", effect="fx"), []
+    output = parse(source).render(["Ja."], RenderOptions(warn=said.append)).decode()
+    assert output == source.replace("Row me over.", "Ja.")
+    assert said == [
+        "line 4: text that is animated a letter or syllable at a time was not translated (2 events)"
+    ]
+    assert texts(output, layout=[segment.layout for segment in parse(source).segments]) == ["Ja."]
+
+
 @pytest.mark.parametrize(
     ("chosen", "text", "line"),
     [
         (SRT, srt("One.", "Two.").replace("03,000 -->", "03,000 ->"), 6),
         (SRT, "\nJust some notes.\n", 2),
         (VTT, srt("One."), 1),
+        (ASS, srt("One."), 1),
+        (ASS, ass("One.", "Two.").replace("0:00:06.00", "soon"), 5),
+        (ASS, "[Events]\nFormat: Text, Start, End\n", 2),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_line(chosen, text, line):

@@ -36,7 +36,7 @@ _SIGNS = {sign: sign for sign in "#$%&_{}"} | {" ": " ", "\n": " ", ",": "\u202f
 _SYMBOLS = dict(
     zip(
         "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≠≈≡∼∞∈√⇒⇔↔−",
-        (
+        (  # noqa: SIM905
             r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi \pi "
             r"\rho \sigma \tau \upsilon \varphi \chi \psi \omega \Gamma \Delta \Theta \Lambda \Xi \Pi "
             r"\Sigma \Phi \Psi \Omega \leq \geq \neq \approx \equiv \sim \infty \in \surd \Rightarrow "
@@ -52,7 +52,8 @@ _ACCENTED = rf"""\\(?P<accent>[`'^~=."]|[urHvdckb](?![a-zA-Z]))[ ]*+(?P<base>{_L
 _COMMAND = rf"\\(?P<name>{'|'.join(_NAMED)})(?![a-zA-Z@])(?:\{{\}}|(?<!dots)(?<!qq)(?<!fg)[ ]*+)?"
 _SYMBOL = rf"\\ensuremath\{{(?P<symbol>{'|'.join(map(re.escape, _CHARACTER_OF))})\}}"
 _SPELLED = re.compile(
-    rf"(?P<braced>\{{)?(?:{_ACCENTED}|{_COMMAND})(?(braced)\}})|{_SYMBOL}|\\(?!@[a-zA-Z])(?P<sign>[-#$%&_{{}} \n,/@])"
+    rf"(?P<braced>\{{)?(?:{_ACCENTED}|{_COMMAND})(?(braced)\}})|{_SYMBOL}"
+    rf"|\\(?!@[a-zA-Z])(?P<sign>[-#$%&_{{}} \n,/@])"
 )
 
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "!`": "¡", "?`": "¿"}

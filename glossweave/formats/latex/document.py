@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import decode
 from glossweave.formats.latex.characters import beyond_pdflatex
-from glossweave.formats.latex.macros import looks_like_prose
+from glossweave.formats.latex.kept import kept_in_code
 from glossweave.formats.latex.pieces import Argument
 from glossweave.formats.latex.preamble import native_letters, preamble_patches, suits_pdflatex
 from glossweave.formats.latex.reader import Reader
@@ -44,9 +44,8 @@ class Paper:
         body = source.begin_document or (source.end if source.has_class else 0)
         reader.read_titles(0, body, with_inputs=source.begin_document is None)
         reader.read(Argument("M", body, source.end))
-        for definition in scanner.macros.definitions:
-            if not definition.parameters and looks_like_prose(source.text, definition.start, definition.end):
-                reader.kept["the text in a command's definition"].append(definition.start)
+        for what, position in kept_in_code(source, scanner.macros, body):
+            reader.kept[what].append(position)
         self._slots = layouts.settle(source.written, reader.slots)
         self.segments = [slot.segment for slot in self._slots]
         self.structure = reader.structure
@@ -61,8 +60,11 @@ class Paper:
         patches = list(self._redirected(options.included))
         if options.included or changes(self.segments, translations):
             patches += preamble_patches(self._source, self._target)
-            for message in self._warnings(translations):
+            for message in self._font_warnings(translations):
                 options.warn(message)
+        for what, places in self._reader.kept.items():
+            others = f" (and {len(places) - 1} more)" if places[1:] else ""
+            options.warn(f"line {self._source.lines.at(min(places))}{others}: {what} was not translated")
         return self._decoded.encode(splice(self._source.written, self._slots, translations, patches))
 
     def _find_inputs(self) -> Iterator[tuple[str, str, Span]]:
@@ -84,11 +86,8 @@ class Paper:
             name = included[path] if written == path else included[path].removesuffix(".tex")
             yield Patch(start, end, f'"{name}"' if " " in name else name)
 
-    def _warnings(self, translations: Translations) -> Iterator[str]:
+    def _font_warnings(self, translations: Translations) -> Iterator[str]:
         source, target = self._source, self._target
-        for what, places in self._reader.kept.items():
-            others = f" (and {len(places) - 1} more)" if places[1:] else ""
-            yield f"line {source.lines.at(min(places))}{others}: {what} was not translated"
         if not suits_pdflatex(target):
             if source.begin_document is not None:
                 yield f"pdfLaTeX cannot set {target.name}: compile the translation with lualatex"

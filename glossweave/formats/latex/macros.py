@@ -68,7 +68,7 @@ class Macros:
             while source.closers[start] + 1 in source.closers:
                 start = source.closers[start] + 1
             uses[use[1]] += 1
-            wordy[use[1]] += looks_like_prose(source.text, start + 1, source.closers[start])
+            wordy[use[1]] += looks_like_prose(source.text, start + 1, source.closers[start], words=2)
         self.guessed = {
             name
             for name in uses

@@ -26,6 +26,7 @@ class Piece:
     end: int
     text: str = ""  # its prose
     name: str = ""  # of its command, or `{name}` and `{/name}` for an environment's edges, `%` for a comment
+    initial: str = ""  # the command that sets this word with a large first letter
     arguments: Sequence[Argument] = ()
     opener: "Piece | None" = None
     is_greedy: bool = False  # it would take a bracket or a brace that came to follow it

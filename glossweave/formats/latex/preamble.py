@@ -18,6 +18,8 @@ _COMMENT = re.compile(r"(?<!\\)%.*")
 _FONT_FILES = "Extension=.otf,UprightFont=*,BoldFont=*Bold,ItalicFont=*Italic,BoldItalicFont=*BoldItalic"
 # A character that pdfLaTeX lacks is otherwise an error.
 _STAND_IN = r"\def\UTFviii@undefined@err#1{\@latex@warning{No glyph for \string#1}?}"
+# Without this package, the AMS classes capitalise a title byte by byte.
+_CAPITALS = r"\@ifundefined{uppercasenonmath}{}{\usepackage{textcase}}"
 
 
 class Script(NamedTuple):
@@ -32,6 +34,8 @@ def _cjk(family: str, environment: str, xetex: str, luatex: str) -> Script:
     pdftex = (
         rf"\usepackage{{CJKutf8}}\AtBeginDocument{{\csname {environment}\endcsname{{UTF8}}{{{family}}}}}"
         rf"\AtEndDocument{{\clearpage\csname end{environment}\endcsname}}"
+        # Its characters do not survive a change of case.
+        r"\AtBeginDocument{\let\MakeUppercase\@firstofone\let\MakeTextUppercase\@firstofone}"
     )
     return Script(letters, pdftex, xetex, luatex)
 
@@ -92,7 +96,7 @@ def preamble_patches(source: Source, target: Language) -> Iterator[Patch]:
 def _lines(target: Language, preamble: str) -> Iterator[str]:
     script, name = _script(target), re.sub("[^a-z]", "", target.name.partition("(")[0].lower())
     if script:
-        yield from (r"\ifPDFTeX", f"  {script.pdftex}", f"  {_STAND_IN}", r"\fi")
+        yield from (r"\ifPDFTeX", f"  {script.pdftex}", f"  {_STAND_IN}", f"  {_CAPITALS}", r"\fi")
     else:
         yield r"\RequireLuaTeX"
     if script and script.xetex:

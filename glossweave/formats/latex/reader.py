@@ -8,10 +8,10 @@ from itertools import groupby
 from glossweave.formats.base import MAX_NESTING
 from glossweave.formats.latex import vocabulary
 from glossweave.formats.latex.characters import escape
-from glossweave.formats.latex.macros import looks_like_prose
+from glossweave.formats.latex.kept import kept_text
 from glossweave.formats.latex.pieces import Argument, Piece
 from glossweave.formats.latex.scanner import Scanner
-from glossweave.formats.latex.vocabulary import COMMANDS, ENVIRONMENTS
+from glossweave.formats.latex.vocabulary import ENVIRONMENTS
 from glossweave.formats.latex.writer import ENDS_IN_COMMAND, LatexWriter, Place, padded_at
 from glossweave.formats.layouts import Cut, Layouts, sentence_in
 from glossweave.formats.prose import Prose
@@ -20,7 +20,6 @@ from glossweave.formats.verbatim import without_addresses
 from glossweave.formats.wrap import display_width
 
 _NARROWEST = 60
-_NODE_TEXT = re.compile(r"\{[^\W\d_]{3,}[\w ,.-]*+\}\s*+;")
 
 
 class Reader:
@@ -181,6 +180,7 @@ class Reader:
             touches_command=bool(ENDS_IN_COMMAND.search(lead)),
             width=max(_NARROWEST, *(display_width(row.rstrip()) for row in rows)) if is_wrapped else 0,
             column=display_width(lead),
+            initial=sentence[0].initial,
             indent=rows[-1].removesuffix(rows[-1].lstrip(" \t")),
         )
 
@@ -190,24 +190,13 @@ class Reader:
                 continue
             if piece.name in vocabulary.INPUTS or piece.name == "includeonly":
                 self.inputs += [piece] if piece.arguments else []
-            self._note_kept_text(piece)
+            if what := kept_text(self._source.text, piece):
+                self.kept[what].append(piece.start)
             for argument in piece.own_texts:
                 if argument.letter == "S":
                     self.read_titles(argument.start, argument.end)
                 else:
                     self.read(argument)
-
-    def _note_kept_text(self, piece: Piece) -> None:
-        text = self._source.text
-        if piece.name == "index":
-            self.kept["an index entry"].append(piece.start)
-        elif piece.name == "tikzpicture" and _NODE_TEXT.search(text, piece.start, piece.end):
-            self.kept["the text in a drawing"].append(piece.start)
-        elif piece.name not in COMMANDS and piece.name.strip("{}*") not in ENVIRONMENTS:
-            kept = (argument for argument in piece.arguments if argument.letter in "om?")
-            if any(looks_like_prose(text, argument.start, argument.end, words=2) for argument in kept):
-                name = f"\\begin{piece.name}" if piece.name.startswith("{") else f"\\{piece.name}"
-                self.kept[f"the argument of {name}"].append(piece.start)
 
     def _rank(self, piece: Piece) -> tuple[str, int]:
         """Notes are read in an order that stays when a translation moves them (see `html.twins`)."""

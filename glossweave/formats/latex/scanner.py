@@ -28,13 +28,16 @@ _STRETCH = rf"(?:\s++(?:plus|minus|height|depth|width)\s*+{_LENGTH})*+"
 # TeX's own commands, whose arguments have no braces.
 _PRIMITIVE = re.compile(
     r"\\(?:[gex]?def(?![a-zA-Z@])[^{}]{1,200}+(?=\{)"
-    r"|let\s*+(?:\\[a-zA-Z@]++|\\?.)\s*+=?\s*+(?:\\[a-zA-Z@]++|\\?[^{}])"
+    r"|let(?![a-zA-Z@])\s*+(?:\\[a-zA-Z@]++|\\?.)\s*+=?\s*+(?:\\[a-zA-Z@]++|\\?[^{}])"
     r"|font\s*+\\[a-zA-Z]++.*+|catcode.{1,6}?=\s*+(?:\d++|\\active)"
     rf"|(?:[hv]skip|kern|raise|lower|[hv]box\s++(?:to|spread))(?![a-zA-Z@])\s*+{_LENGTH}{_STRETCH}"
     rf"|[hv]rule(?![a-zA-Z@]){_STRETCH}|penalty\s*+-?\d++|if(?:num|dim|odd|case)(?![a-zA-Z@])[^\s%{{}}]*+"
     rf"|[a-zA-Z@]++(?:[ ]?=[ ]?{_NUMBER}[ ]?{_UNIT}|[ ]?{_NUMBER}{_UNIT}|=(?:{_LENGTH}|-?\d++))"
     rf"(?![a-zA-Z]){_STRETCH})"
 )
+_BY_NUMBER = re.compile(r"""\\char[ ]?(?:`\\?.|['"]?[\dA-F]++)[ ]?""")
+_INITIAL = re.compile(r"(\\(?:(?:IEEE)?PARstart|lettrine)(?:\[[^\[\]]{0,200}+\])?)\{(\w)\}\{([\w' ]*+)\}")
+_TABLE_WIDTH = re.compile(rf"\s*+(?:to|spread)\s*+{_LENGTH}")
 _BARE_FILE_NAME = re.compile(r"[ \t]++([^\s{}\\%]++)")
 _UNKNOWN = Command("word", "?")
 _LONGEST_DEFINITION = 2000  # characters; a longer one is a program
@@ -93,6 +96,10 @@ class Scanner:
             return Piece("space", start, found.end())
         if sign in "\\{" and (spelled := read_character(text, start, limit)):
             return Piece("text" if spelled[0].strip() else "space", start, spelled[1], spelled[0])
+        if found := _INITIAL.match(text, start, limit):
+            return Piece("text", start, found.end(), found[2] + found[3], initial=found[1])
+        if found := _BY_NUMBER.match(text, start, limit):
+            return Piece("word", start, found.end(), name="char")
         if sign == "\\":
             return self._command(start, limit)
         return self._special(start, limit)
@@ -202,6 +209,8 @@ class Scanner:
                     else Piece("break", start, end, name=name)
                 )
             return Piece("break", start, limit, name=name, is_stray=True)
+        if "tabu" in name:
+            position = skip(_TABLE_WIDTH, self._text, position, limit)
         command = ENVIRONMENTS.get(name) or ENVIRONMENTS.get(name.rstrip("*"))
         command = command or (vocabulary.THEOREM if name in self.macros.theorems else None)
         if not command and not self._text.startswith("{", position):

@@ -35,7 +35,8 @@ _TITLES = (
     "title subtitle shorttitle runningtitle titlerunning icmltitle icmltitlerunning date dedicatory "
     "keywords keyword subject abstract"
 )
-IN_PREAMBLE = frozenset(f"{_TITLES} author thanks newtheorem includeonly".split())
+_RUNNING = "fancyhead fancyfoot lhead chead rhead lfoot cfoot rfoot"
+IN_PREAMBLE = frozenset(f"{_TITLES} {_RUNNING} author thanks newtheorem newacronym includeonly".split())
 
 COMMANDS = _table(
     (
@@ -60,6 +61,7 @@ COMMANDS = _table(
     ("word", "oom", "", "parencite textcite autocite footcite fullcite Textcite Parencite Autocite"),
     ("word", "om", "", "ref eqref pageref autoref nameref vref cref Cref cpageref subref url path doi email"),
     ("word", "om", "", "texttt code ensuremath num si unit ang ce gls Gls glspl Glspl ac acs acl acp"),
+    ("word", "oom", "", "citeA citepalias citetalias shortcite newcite"),
     ("word", "oo", "", "lipsum"),
     ("word", "omm", "", "SI qty crefrange Crefrange foreignlanguage texorpdfstring"),
     ("word", "", "", "LaTeX LaTeXe TeX BibTeX today S P dag ddag copyright pounds euro checkmark"),
@@ -69,6 +71,7 @@ COMMANDS = _table(
         "note",
         "footnote footnotetext thanks marginpar sidenote marginnote endnote tablefootnote",
     ),
+    ("thing", "mM", "note", "altaffiltext tablenotetext"),
     ("thing", "om", "", "label index glossary nocite hspace vspace phantom hphantom vphantom color tnote"),
     ("thing", "oom", "", "includegraphics"),
     ("thing", "omm", "", "rule"),
@@ -82,6 +85,8 @@ COMMANDS = _table(
     ("break", "OM", "heading", "paragraph subparagraph frametitle framesubtitle"),
     ("break", "MM", "heading", "markboth"),
     ("break", "M", "heading", "markright"),
+    ("break", "oM", "heading", _RUNNING),
+    ("break", "ommM", "", "newacronym"),
     ("break", "mmM", "heading", "addcontentsline"),
     ("break", "moMo", "heading", "newtheorem"),
     ("break", "OM", "caption", "caption subcaption tablecaption tablecomments"),
@@ -92,7 +97,7 @@ COMMANDS = _table(
     ("break", "mmM", "cell", "multicolumn"),
     ("break", "omomoM", "cell", "multirow"),
     ("break", "oM", "cell", "makecell thead shortstack colhead tablehead"),
-    ("break", "MM", "", "epigraph IEEEPARstart"),
+    ("break", "MM", "", "epigraph"),
     ("break", "oM", "", "note centerline opening closing"),
     ("break", "ooomM", "", "parbox"),
     ("break", "mmM", "", "resizebox"),
@@ -125,6 +130,7 @@ COMMANDS = _table(
     ),
     ("break", "om", "", f"includeonly typeout message hyphenation usetikzlibrary {' '.join(INPUTS)}"),
     ("break", "opm", "", "cmidrule"),
+    ("break", "mo?", "", "setbeamertemplate setbeamercolor setbeamerfont"),
     ("break", "mm", "", "setlength addtolength setcounter addtocounter settowidth numberwithin"),
     ("break", "mm", "", "DeclareMathOperator import subimport"),
     ("break", "moom", "", "newcommand renewcommand providecommand DeclareRobustCommand"),
@@ -166,7 +172,12 @@ ENVIRONMENTS = _table(
     ("break", "mO", "", "multicols"),
     ("break", "omom", "", "wrapfigure wraptable"),
     ("break", "mm", "", "list adjustwidth"),
-    ("break", "om", "cell", "tabular longtable supertabular deluxetable tblr longtblr NiceTabular"),
+    (
+        "break",
+        "om",
+        "cell",
+        "tabular tabu longtabu longtable supertabular deluxetable tblr longtblr NiceTabular",
+    ),
     ("break", "mom", "cell", "tabular* tabularx tabulary xltabular"),
 )
 LISTS = frozenset({"itemize", "enumerate", "description", "list"})

@@ -16,6 +16,7 @@ Parts = list[str | Code]
 
 ENDS_IN_COMMAND = re.compile(r"(?<!\\)\\[a-zA-Z@]++\Z")
 _NAME = re.compile(r"\\[a-zA-Z@]++\*?(?:<[^<>]*>)?[ ]*+")
+_CAPITALISED = re.compile(r"([A-ZÀ-ÖØ-Þ])([^\W\d_]*+)")
 _ENDS_COMMAND = re.compile(r"""[.,;:!?)'](?!\d)|[\\$%}]""")
 
 
@@ -31,6 +32,7 @@ class Place:
     width: int  # of a hard-wrapped paragraph
     column: int
     indent: str
+    initial: str  # the command that gives its first word a large first letter
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,15 @@ class LatexWriter:
         parts = unnested(told_apart(translation, self.twins, padded_at), pairs, verbatim)
         parts = self._keep_apart(self._move_spaces(parts))
         place = self.place
-        if not place.width:
-            return self._fitted("".join(map(spelled, parts)))
-        return self._fitted(
-            wrap(parts, place.width, column=place.column, prefix=place.indent, newline=place.newline)
-        )
+        if place.width:
+            written = wrap(
+                parts, place.width, column=place.column, prefix=place.indent, newline=place.newline
+            )
+        else:
+            written = "".join(map(spelled, parts))
+        if place.initial and (word := _CAPITALISED.match(written)):
+            written = f"{place.initial}{{{word[1]}}}{{{word[2]}}}{written[word.end() :]}"
+        return self._fitted(written)
 
     def _piece(self, part: str | Code | None) -> Piece | None:
         return self.pieces.get(part.mark) if isinstance(part, Code) else None

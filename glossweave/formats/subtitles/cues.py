@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from glossweave.errors import InputError
 
-LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
+NEWLINE = re.compile(r"\r{0,9}\n|\r")  # each careless conversion adds a CR
+LINE = re.compile(rf"([^\r\n]*)(?:{NEWLINE.pattern}|\Z)")
 TIME = r"(?:(\d{1,9}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,9}))?"
 _TIMING = re.compile(rf"\s*{TIME}\s*-->\s*{TIME}(?:\s|$)")
 _BROKEN_TIMING = re.compile(r"\s*+\d++:\d[\d:,. ]*+-++>")
@@ -41,6 +43,11 @@ class Cue:
     rows: Sequence[Row]
     voice: str = ""  # no sentence runs on into another voice
     is_fixed: bool = False  # it is one row, and its translation is not broken into more
+    is_fragment: bool = False  # a letter or syllable of an animation, which is kept
+
+    @cached_property
+    def length(self) -> int:
+        return sum(len(row.text) for row in self.rows)
 
 
 def read_cues(source: str, signature: str) -> tuple[str, list[Cue]]:

@@ -11,6 +11,7 @@ from itertools import pairwise
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
 from glossweave.formats.splice import Inline, Patch, splice
+from glossweave.formats.subtitles.cues import NEWLINE
 from glossweave.formats.subtitles.dialects import Dialect
 from glossweave.formats.subtitles.layout import Followed, describe, follow, says_rolling
 from glossweave.formats.subtitles.reading import most_characters
@@ -36,6 +37,7 @@ class Subtitles:
     sentences: Sequence[Sequence[Turn]]
     repeats: Sequence[tuple[Turn, Turn]]  # each with the turn that it repeats
     segments: Sequence[Segment]
+    fragments: Sequence[int]  # the line of each
     links: Collection[tuple[str, str]] = ()
 
     @cached_property
@@ -76,7 +78,12 @@ class Subtitles:
 
     def render(self, translations: Translations, options: RenderOptions = _AS_IS) -> bytes:
         source, dialect = self.decoded.text, self.dialect
-        newline = dialect.line_break or (found[0] if (found := re.search(r"\r*\n|\r", source)) else "\n")
+        newline = dialect.line_break or (found[0] if (found := NEWLINE.search(source)) else "\n")
+        if self.fragments:
+            options.warn(
+                f"line {self.fragments[0]}: text that is animated a letter or syllable at a time"
+                f" was not translated ({len(self.fragments)} events)"
+            )
         patches = []
         for turn, lines in self._written(translations, unchanged_too=options.bilingual):
             if options.bilingual:
@@ -128,7 +135,8 @@ def parse(data: bytes, options: ParseOptions, *, dialect: Dialect) -> Subtitles:
     spoken = {turn.start for sentence in found for turn in sentence}
     repeats = [(turn, firsts[turn.start]) for turn in turns if turn.start in firsts]
     repeats = [*followed.repeats, *(pair for pair in repeats if pair[1].start in spoken)]
-    return Subtitles(decoded, dialect, options.target, sentences, repeats, segments)
+    fragments = [cue.rows[0].number for cue in cues if cue.is_fragment]
+    return Subtitles(decoded, dialect, options.target, sentences, repeats, segments, fragments)
 
 
 def _segment(source: str, turns: Sequence[Turn], layout: str, target: Language, dialect: Dialect) -> Segment:

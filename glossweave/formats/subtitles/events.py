@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from glossweave.errors import InputError
 from glossweave.formats.subtitles.cues import LINE, TIME, Cue, Row, blocks, seconds
+from glossweave.formats.wrap import display_width
 
 _USUAL_FIELDS = ("layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text")
 _TIME = re.compile(TIME)
 _PLACED = re.compile(r"\\(?:pos|move)\s*\(")
+_DRAWING = re.compile(r"\\p[1-9]")
+_WIDEST_WORD = 12  # columns
 _BREAK = re.compile(r"(?<!\\)\{[^{}]*+\}|(\\N)")
 
 
@@ -18,6 +21,7 @@ class _Event(NamedTuple):
     times: tuple[float, float]
     voice: str
     text: Row
+    effect: str
 
 
 def read_events(source: str) -> tuple[str, list[Cue]]:
@@ -28,9 +32,10 @@ def read_events(source: str) -> tuple[str, list[Cue]]:
     events = list(_events(source))
     shown_together = Counter(event.times for event in events)
     view, cues = list(source), []
-    for times, voice, text in events:
-        if shown_together[times] > 1 or _PLACED.search(text.text):
-            cues += [Cue(*times, [text], voice, is_fixed=True)] if text.text else []
+    for times, voice, text, effect in events:
+        is_fragment = _is_fragment(text.text, effect)
+        if is_fragment or shown_together[times] > 1 or _PLACED.search(text.text):
+            cues += [Cue(*times, [text], voice, is_fixed=True, is_fragment=is_fragment)] if text.text else []
             continue
         rows, start = [], text.start
         for found in _BREAK.finditer(source, text.start, text.end):
@@ -40,6 +45,16 @@ def read_events(source: str) -> tuple[str, list[Cue]]:
         rows.append(Row(text.number, start, source[start : text.end]))
         cues += [Cue(*times, block, voice) for block in blocks(rows)]
     return "".join(view), cues
+
+
+def _is_fragment(text: str, effect: str) -> bool:
+    """A karaoke template marks its events `fx`. Most hold one syllable, some a whole line."""
+    shown = "" if _DRAWING.search(text) else _BREAK.sub("", text).strip()
+    if effect == "fx":
+        return (
+            any(map(str.isalpha, shown)) and len(shown.split()) < 3 and display_width(shown) <= _WIDEST_WORD
+        )
+    return len(shown) == 1 and shown.lower() != shown.upper() and bool(_PLACED.search(text))
 
 
 def _events(source: str) -> Iterator[_Event]:
@@ -66,4 +81,6 @@ def _events(source: str) -> Iterator[_Event]:
                 )
             voice = ",".join(named.get(name, "") for name in ("style", "name", "actor", "effect"))
             row = Row(number, line.start() + len(written) - len(text), text)
-            yield _Event((seconds(begins.groups()), seconds(ends.groups())), voice, row)
+            yield _Event(
+                (seconds(begins.groups()), seconds(ends.groups())), voice, row, named.get("effect", "")
+            )

@@ -21,8 +21,8 @@ _PAUSE_IS_WORTH = 10  # columns of imbalance
 def most_characters(turn: Turn, target: Language) -> int:
     """Speakers share a cue's time by how much each says. Even the shortest cue may hold a second's worth."""
     speed, line = _WIDE.get(target.script, _USUAL)
-    own, whole = (sum(len(row.text) for row in rows) for rows in (turn.rows, turn.cue.rows))
-    in_time = round(speed * (turn.cue.ends - turn.cue.begins) * own / whole)
+    own = sum(len(row.text) for row in turn.rows)
+    in_time = round(speed * (turn.cue.ends - turn.cue.begins) * own / turn.cue.length)
     lines = max(len(turn.rows), 1 if turn.shares_cue else 2, math.ceil(turn.length / _USUAL[1]))
     return max(speed, min(in_time, lines * line))
 

@@ -118,7 +118,7 @@ def find_sentences(source: str, turns: Sequence[Turn], dialect: Dialect) -> Iter
     """Turns without words are left out."""
     chain: list[Turn] = []
     for turn in turns:
-        spoken = _has_words(source, turn, dialect)
+        spoken = not turn.cue.is_fragment and _has_words(source, turn, dialect)
         if chain and not (spoken and _continues(source, chain[-1], turn, dialect)):
             yield chain
             chain = []
