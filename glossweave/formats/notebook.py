@@ -9,9 +9,13 @@ from glossweave.formats.base import Format, ParseOptions, RenderOptions, Transla
 from glossweave.formats.encoding import decode
 from glossweave.formats.json_strings import Node, StringWriter, find_nodes
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.limits import MAX_MARKS, count_marks
 from glossweave.formats.markdown.page import Page
+from glossweave.formats.markdown.syntax import SIGNS
 from glossweave.formats.splice import Patch, skeleton, space_before, splice
 from glossweave.text.segments import Segment
+
+_MOST_IN_JSON = 5 * MAX_MARKS  # a plot's numbers cost less than prose
 
 
 class _Cell(NamedTuple):
@@ -24,6 +28,7 @@ class Notebook:
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self._decoded = decode(data, options.encoding)
         source, layouts = self._decoded.text, Layouts(options.layout)
+        count_marks(source, ",[{", limit=_MOST_IN_JSON)
         values = [node for node in find_nodes(source) if node.style not in ("{", "[")]
         version = next(
             (source[value.start : value.end] for value in values if value.path == ("nbformat",)), ""
@@ -32,7 +37,8 @@ class Notebook:
             raise InputError("not a Jupyter notebook of version 4; open and save it in Jupyter first")
         in_cells = [value for value in values if value.path[:1] == ("cells",) and len(value.path) > 2]
         types = {value.path[1]: value.value for value in in_cells if value.path[2:] == ("cell_type",)}
-        texts = (v for v in in_cells if v.path[2] == "source" and types.get(v.path[1]) == "markdown")
+        texts = [v for v in in_cells if v.path[2] == "source" and types.get(v.path[1]) == "markdown"]
+        count_marks("".join(text.value or "" for text in texts), SIGNS, earlier=len(types))
         self._cells = [
             _read_cell(int(index), list(strings), options, layouts)
             for index, strings in groupby(texts, lambda value: value.path[1])

@@ -17,6 +17,7 @@ import pytest
 from glossweave.errors import InputError
 from glossweave.formats import get_format
 from glossweave.formats.base import MAX_NESTING, MAX_TEXT_BYTES, RenderOptions
+from glossweave.formats.limits import MAX_MARKS
 from tests.formats.samples_packages import book_members, xhtml, zipped
 from tests.formats.test_contract import FORMAT_OF, SAMPLES, every_sample, options_for, pseudo
 
@@ -134,3 +135,26 @@ def test_deep_nesting_is_refused(format, data):
 def test_a_huge_file_is_refused_unread(format):
     with pytest.raises(InputError, match="limit of 100 MB"):
         get_format(format).parse(bytes(MAX_TEXT_BYTES + 1), options_for("de"))
+
+
+@pytest.mark.parametrize(
+    ("format", "piece"),
+    [
+        ("text", "a\n"),
+        ("markdown", "*a"),
+        ("notebook", "*a"),
+        ("html", "<p>"),
+        ("epub", "<p/>"),
+        ("srt", "\r"),
+        ("vtt", "<b>"),
+        ("ass", "\\N"),
+        ("latex", "a&"),
+    ],
+)
+def test_a_crowded_file_is_refused_unparsed(format, piece):
+    text = piece * (MAX_MARKS + 1)
+    data = (notebook(text) if format == "notebook" else text).encode()
+    if format == "epub":
+        data = zipped(book_members() | {"book/first.xhtml": data})
+    with pytest.raises(InputError, match="limit of 1,000,000 lines and marks"):
+        get_format(format).parse(data, options_for("de"))

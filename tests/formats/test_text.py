@@ -142,3 +142,8 @@ def test_bilingual_output():
     document = parse("It froze.\n\n- flour\n- eggs\n")
     output = document.render(["Es fror.", "Mehl", None], RenderOptions(bilingual=True))
     assert output.decode() == "It froze.\n\nEs fror.\n\n- flour\n  Mehl\n- eggs\n"
+
+
+def test_a_line_that_is_left_without_text_still_reads_back():
+    options = ParseOptions(language("de"), layout=["lead=-+", "lead="])
+    assert TEXT.parse(b"- \n\nZwei\n", options).segments[-1].text == "Zwei"

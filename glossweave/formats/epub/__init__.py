@@ -17,6 +17,7 @@ from glossweave.formats.html.language_tags import is_right_to_left
 from glossweave.formats.html.page import read_page
 from glossweave.formats.html.styles import Turn, style_patches
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.limits import count_marks
 from glossweave.formats.part import Part, changes
 from glossweave.formats.splice import Patch, splice
 from glossweave.formats.xml_events import Element
@@ -56,6 +57,7 @@ def parse(data: bytes, options: ParseOptions) -> Book:
     obfuscated = dict(_obfuscated_fonts(archive))
     parts: dict[str, Part] = {}
     identities: dict[str, Identity] = {}
+    marks = 0
     for package in _packages(archive):
         root = archive.tree(package)
         written_in = (
@@ -75,7 +77,7 @@ def parse(data: bytes, options: ParseOptions) -> Book:
             else:
                 continue
             if name not in parts and (part := archive.parse(name, read)):
-                parts[name] = part
+                parts[name], marks = part, count_marks(part.decoded.text, "<", marks)
     first = next(iter(identities.values()))
     fonts = {
         name: archive.parse(name, partial(rekeyed, how, first))

@@ -15,6 +15,7 @@ from glossweave.formats.html.styles import Turn
 from glossweave.formats.html.tokens import Token, tokenize
 from glossweave.formats.html.tree import Node, build_tree
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.limits import count_marks
 from glossweave.formats.part import Part
 from glossweave.formats.splice import Lines, Patch, Span
 from glossweave.formats.xml_events import entity_declaration
@@ -49,6 +50,7 @@ def read_page(
 ) -> Page:
     """In a book, `member` is its name, and `turn` says how the text of all pages runs."""
     decoded = decode(data, options.encoding, declares=True)
+    count_marks(decoded.text, "<")
     source, lines = decoded.text, Lines(decoded.text)
     only_xml = bool(member or _XML_DECLARATION.match(source))
     xml = only_xml or bool(_XHTML.search(source))

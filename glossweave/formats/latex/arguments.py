@@ -25,6 +25,10 @@ class Arguments:
         """The arguments that are there, and their end."""
         found = []
         for letter in command.arguments:
+            # A class may give a command more options than it usually has.
+            while letter in "mMT" and (taken := self._take("o", position, limit)):
+                start, end, position = taken
+                found.append(Argument("o", start, end))
             while taken := self._take(letter, position, limit):
                 start, end, position = taken
                 is_enclosed = end < position

@@ -14,6 +14,7 @@ from glossweave.formats.latex.reader import Reader
 from glossweave.formats.latex.scanner import Scanner
 from glossweave.formats.latex.source import Source
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.limits import count_marks
 from glossweave.formats.part import changes
 from glossweave.formats.splice import Patch, Span, skeleton, splice
 from glossweave.text import markup
@@ -33,6 +34,7 @@ class Paper:
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self._decoded, self._target = decode(data, options.encoding), options.target
+        count_marks(self._decoded.text, "\\{$&~%")
         self._source = source = Source(self._decoded.text)
         is_german = options.source.base == "de" if options.source else bool(_GERMAN.search(source.text))
         scanner, layouts = Scanner(source, german=is_german), Layouts(options.layout)

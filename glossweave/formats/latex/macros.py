@@ -27,7 +27,7 @@ _WORDS = {
     )
     for count in (2, 3)
 }
-_INLINE_MATHS = re.compile(r"\$[^$]*+(?:\$|\Z)|\\(?:cite|ref|label)\w*\{[^}]*+\}?|%.*")
+_INLINE_MATHS = re.compile(r"\$[^$]*+(?:\$|\Z)|\\(?:cite|ref|label|math|mbox|text(?=\{))\w*\{[^}]*+\}?|%.*")
 _SAMPLED = 300  # characters
 
 

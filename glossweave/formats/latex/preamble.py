@@ -35,7 +35,8 @@ def _cjk(family: str, environment: str, xetex: str, luatex: str) -> Script:
         rf"\usepackage{{CJKutf8}}\AtBeginDocument{{\csname {environment}\endcsname{{UTF8}}{{{family}}}}}"
         rf"\AtEndDocument{{\clearpage\csname end{environment}\endcsname}}"
         # Its characters do not survive a change of case.
-        r"\AtBeginDocument{\let\MakeUppercase\@firstofone\let\MakeTextUppercase\@firstofone}"
+        r"\AtBeginDocument{\let\MakeUppercase\@firstofone\let\MakeTextUppercase\@firstofone"
+        r"\let\uppercasenonmath\@gobble}"
     )
     return Script(letters, pdftex, xetex, luatex)
 

@@ -37,6 +37,7 @@ _PRIMITIVE = re.compile(
 )
 _BY_NUMBER = re.compile(r"""\\char[ ]?(?:`\\?.|['"]?[\dA-F]++)[ ]?""")
 _INITIAL = re.compile(r"(\\(?:(?:IEEE)?PARstart|lettrine)(?:\[[^\[\]]{0,200}+\])?)\{(\w)\}\{([\w' ]*+)\}")
+_ROW_GAP = re.compile(rf"\[|\s++\[{_LENGTH}\]")
 _TABLE_WIDTH = re.compile(rf"\s*+(?:to|spread)\s*+{_LENGTH}")
 _BARE_FILE_NAME = re.compile(r"[ \t]++([^\s{}\\%]++)")
 _UNKNOWN = Command("word", "?")
@@ -151,11 +152,8 @@ class Scanner:
             closer = {"(": "\\)", "[": "\\]"}.get(found["sign"])
             return self._maths(start, end, limit, closer) if closer else Piece("thing", start, end)
         if name == "\\":
-            end = (
-                self._arguments.read(Command("thing", "o"), end, limit)[1]
-                if self._text.startswith("[", end)
-                else end
-            )
+            if _ROW_GAP.match(self._text, end, limit):
+                _, end = self._arguments.read(Command("thing", "o"), end, limit)
             return Piece("thing", start, end, name=name, is_greedy=True)
         if name in self.macros.maths_openers and (closed := self._end_of("", end, limit)):
             return Piece("word", start, closed, is_display=True)

@@ -98,7 +98,7 @@ COMMANDS = _table(
     ("break", "omomoM", "cell", "multirow"),
     ("break", "oM", "cell", "makecell thead shortstack colhead tablehead"),
     ("break", "MM", "", "epigraph"),
-    ("break", "oM", "", "note centerline opening closing"),
+    ("break", "oM", "", "note centerline opening closing IEEEtitleabstractindextext acks"),
     ("break", "ooomM", "", "parbox"),
     ("break", "mmM", "", "resizebox"),
     ("break", "moM", "", "scalebox"),
@@ -165,7 +165,7 @@ ENVIRONMENTS = _table(
     ("break", "", "", "subequations sloppypar appendix appendices keywords keyword IEEEkeywords frontmatter"),
     ("break", "o", "", "figure table algorithm listing itemize enumerate description columns tablenotes"),
     ("break", "O", "heading", "proof theorem lemma proposition corollary definition remark example exercise"),
-    ("break", "O", "heading", "conjecture claim assumption problem solution thm lem prop cor defn rmk"),
+    ("break", "O", "heading", "axiom conjecture claim assumption problem solution thm lem prop cor defn rmk"),
     ("break", "oBB", "heading", "frame"),
     ("break", "M", "heading", "block alertblock exampleblock"),
     ("break", "ooom", "", "minipage subfigure subtable column adjustbox spacing"),
@@ -205,5 +205,6 @@ ONLY_IN_MATHS = re.compile(
 )
 # The argument of an unknown command with such a name is no prose, however many words it has.
 NAMES_A_KEY = re.compile(
-    r"(?i)ref|cite|label|index|code|verb|file|path|url|author|affil|address|inst|name|font|math|bib|^if|tt$"
+    r"(?i)ref|cite|label|index|code|verb|file|path|url|author|affil|address|inst|name|font|bib|^if|tt$"
+    r"|math|equation"
 )

@@ -5,13 +5,16 @@ from functools import partial
 from glossweave.formats.base import Format, ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import decode
 from glossweave.formats.layouts import Layouts
+from glossweave.formats.limits import count_marks
 from glossweave.formats.markdown.page import Page
+from glossweave.formats.markdown.syntax import SIGNS
 from glossweave.formats.splice import skeleton
 
 
 class MarkdownDocument:
     def __init__(self, data: bytes, options: ParseOptions, *, mdx: bool = False) -> None:
         self._decoded = decode(data, options.encoding)
+        count_marks(self._decoded.text, SIGNS)
         self._page = page = Page(
             self._decoded.text, Layouts(options.layout), options.front_matter_keys, mdx=mdx
         )

@@ -27,6 +27,7 @@ INLINE = re.compile(
     r"|(?P<keys>(?<![a-zA-Z0-9+])\+\+[a-z0-9-]++(?:\+[a-z0-9-]++)*+\+\+)"
 )
 
+SIGNS = "*_`~[<{|$\\&"  # what markup mostly starts with
 MARKS = {"==": "mark", "^^": "ins"}
 LONGEST_MARK = 1000
 MARK_END = re.compile(r"(?<=[^\s=^\\])(?:==|\^\^)(?![a-zA-Z0-9=^}])")

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,6 +22,7 @@ class Dialect:
     timed: re.Pattern[str] = re.compile(r"<\d[\d:.]*>")  # a tag that gives a word a time of its own
     # Tags that a translation goes without. A reading aid belongs to the source's script.
     dropped: re.Pattern[str] = re.compile(r"</?(?:ruby|rt)(?![a-z])", re.IGNORECASE)
+    signs: Sequence[str] = "<{"  # what its tags start with
     line_break: str = ""  # if not the file's line end
     is_rolling: bool = False
 
@@ -59,5 +60,6 @@ SUBSTATION = Dialect(
     opener=re.compile(r"\{\\(?:([ibus])1|1?(c)&H\w++&?|(fn)[^\\}]++|(fs)[\d.]++)\}"),
     closer=re.compile(r"\{\\(?:([ibus])0?|1?(c)|(fn|fs)|r)\}"),
     timed=re.compile(r"\{[^{}]*?\\[kK][fo]?\d[^{}]*+\}"),
+    signs=("{", "\\N"),
     line_break="\\N",
 )

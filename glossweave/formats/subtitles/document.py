@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
+from glossweave.formats.limits import count_marks
 from glossweave.formats.splice import Inline, Patch, splice
 from glossweave.formats.subtitles.cues import NEWLINE
 from glossweave.formats.subtitles.dialects import Dialect
@@ -118,6 +119,7 @@ class Subtitles:
 
 def parse(data: bytes, options: ParseOptions, *, dialect: Dialect) -> Subtitles:
     decoded, known = decode(data, options.encoding), options.layout or ()
+    count_marks(decoded.text, dialect.signs)
     source, cues = dialect.find_cues(decoded.text)
     # ASS has no lines to roll: its rows are parts of one.
     if says_rolling(known) if known else not dialect.line_break and is_rolling(cues, dialect):

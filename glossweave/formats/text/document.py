@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
 from glossweave.formats.encoding import Decoded, decode
 from glossweave.formats.layouts import dump
+from glossweave.formats.limits import count_marks
 from glossweave.formats.splice import (
     Code,
     Inline,
@@ -67,6 +68,7 @@ class TextDocument:
 
 def parse(data: bytes, options: ParseOptions, *, unwrap: bool) -> TextDocument:
     decoded = decode(data, options.encoding)
+    count_marks(decoded.text, "{@")
     lines = read_lines(decoded.text)
     if options.layout is not None:
         paragraphs = list(follow(lines, options.layout))

@@ -25,7 +25,7 @@ _UNDERLINE = re.compile(r"([-=~^*#_─━═])\1{2,}")
 
 def is_heading(line: Line, before: list[Line], after: Line | None) -> bool:
     """`before` holds up to two lines."""
-    if len(line.body) > _LONGEST:
+    if not 0 < len(line.body) <= _LONGEST:
         return False
     opens = not before or not before[-1].body
     if line.marker.startswith("#") or (opens and after and _UNDERLINE.fullmatch(after.marker)):
