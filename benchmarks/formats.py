@@ -80,6 +80,21 @@ def vtt(count):
     return "WEBVTT\n\n" + srt(count, ".")
 
 
+def ass(count):
+    def at(second):
+        return f"{second // 3600}:{second // 60 % 60:02}:{second % 60:02}.00"
+
+    lines = strings(count, r"{\i1}the captain{\i0}").values()
+    events = (
+        f"Dialogue: 0,{at(4 * n)},{at(4 * n + 3)},Main,,0,0,0,,{line}\n" for n, line in enumerate(lines)
+    )
+    return "[Events]\n" + "".join(events)
+
+
+def latex(count):
+    return "\n\n".join(paragraphs(count, r"\emph{", "}"))
+
+
 def json_locale(count):
     return json.dumps(strings(count, "{name}"), indent=2)
 
@@ -99,7 +114,10 @@ def xliff(count):
 
 
 MAKERS = {
-    **{make.__name__: make for make in (text, markdown, mdx, notebook, html, epub, docx, srt, vtt)},
+    **{
+        make.__name__: make
+        for make in (text, markdown, mdx, notebook, html, epub, docx, latex, srt, vtt, ass)
+    },
     **{"json": json_locale, "yaml": yaml, "po": po, "xliff": xliff},
 }
 

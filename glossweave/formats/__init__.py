@@ -18,6 +18,8 @@ _FORMATS = {
     "docx": ("docx", "DOCX", ".docx"),
     "srt": ("subtitles", "SRT", ".srt"),
     "vtt": ("subtitles", "VTT", ".vtt"),
+    "ass": ("subtitles", "ASS", ".ass .ssa"),
+    "latex": ("latex", "LATEX", ".tex .ltx"),
     "json": ("locales.json", "JSON", ".json .arb"),
     "yaml": ("locales.yaml", "YAML", ".yaml .yml"),
     "po": ("locales.po", "PO", ".po .pot"),
@@ -27,10 +29,10 @@ ARCHIVES = ("epub", "docx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 
 _CONVERT_TO = {
-    "DOCX or Markdown": ".pdf .pptx .ppt .tex .rst .adoc",
+    "DOCX or Markdown": ".pdf .pptx .ppt .rst .adoc",
     "DOCX": ".doc .odt .rtf .pages",
     "EPUB": ".mobi .azw .azw3 .fb2",
-    "SRT": ".ass .ssa .sub",
+    "SRT": ".sub",
     "JSON, PO or XLIFF": ".csv .tsv .xlsx .xls .ods .properties .strings .resx .xml .mo",
 }
 

@@ -29,7 +29,7 @@ from glossweave.text.markup import Placeholder
 HERE = Path(__file__).parent
 CASES = HERE.parent / "cases"
 EXPECTED = json.loads((CASES / "expect.json").read_text(encoding="utf-8"))
-BILINGUAL = ("text", "markdown", "html", "epub", "srt", "vtt")
+BILINGUAL = ("text", "markdown", "html", "epub", "srt", "vtt", "ass")
 ROUNDS = 6
 
 WORDS = ["Haus", "grün", "l'été", "слово", "翻訳です。", "「引用」", "كلمة", "🌱", "Ein", "sehr"]
@@ -217,7 +217,7 @@ def test_gaps_keep_the_structure(name):
 @every_sample
 def test_a_span_that_is_passed_back_keeps_its_bytes(name):
     document = parsed(name)
-    if FORMAT_OF[name] in ("text", "markdown", "mdx", "html"):
+    if FORMAT_OF[name] in ("text", "markdown", "mdx", "html", "latex"):
         for _, translations in list(scrambles(name, WORDS + SYNTAX))[::3]:
             output = document.render(translations)
             spans = [segment.written for segment in parse_translation(name, output).segments]
