@@ -24,6 +24,8 @@ _FORMATS = {
     "tsv": ("tables.csv", "TSV", ".tsv"),
     "srt": ("subtitles", "SRT", ".srt"),
     "vtt": ("subtitles", "VTT", ".vtt"),
+    "ass": ("subtitles", "ASS", ".ass .ssa"),
+    "latex": ("latex", "LATEX", ".tex .ltx"),
     "json": ("locales.json", "JSON", ".json .arb"),
     "yaml": ("locales.yaml", "YAML", ".yaml .yml"),
     "po": ("locales.po", "PO", ".po .pot"),

@@ -1,8 +1,8 @@
-"""One segment of a markup language, collected piece by piece. HTML, EPUB and Word share it."""
+"""One segment of a markup language, collected piece by piece. HTML, EPUB, Word and LaTeX share it."""
 
 import html
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from glossweave.formats.layouts import Cut, Layouts, checksum, dump
@@ -17,8 +17,11 @@ _REFERENCE = re.compile(r"(&#?\w+;?)")
 
 
 class Prose(Inline):
-    def __init__(self, source: str, layouts: Layouts) -> None:
+    """`escape` spells decoded text as the file does."""
+
+    def __init__(self, source: str, layouts: Layouts, escape: Callable[[str], str] = escape_text) -> None:
         super().__init__(source)
+        self._escape = escape
         self.number, self.known = layouts.next()
         self._known_verbatim = set(self.known.verbatim if self.known else ())
         self._codes: dict[str, str] = {}
@@ -27,7 +30,7 @@ class Prose(Inline):
     def text(self, prose: str) -> None:
         """Text that is decoded already."""
         for start, end, mark in self._add_text(prose):
-            self.recode(mark, escape_text(prose[start:end]))
+            self.recode(mark, self._escape(prose[start:end]))
 
     def escaped_text(self, start: int, end: int) -> None:
         """A span of the source, with character references."""
@@ -69,6 +72,12 @@ class Prose(Inline):
                 yield start, end, self.standalone(0, 0, shows)
                 position = end
         self.parts.append(_SPACES.sub(" ", prose[position:]))
+
+
+def describe_readings(readings: Iterable[tuple[str, str]]) -> str:
+    """A segment's description, from its words under ruby and their readings. Dots of emphasis are none."""
+    listed = [f"{word} ({reading})" for word, reading in readings if any(map(str.isalpha, reading))]
+    return _SPACES.sub(" ", f"Readings: {', '.join(dict.fromkeys(listed))}") if listed else ""
 
 
 def escaping(escape: Callable[[str], str], quote: str = "") -> Writer:
