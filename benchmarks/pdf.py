@@ -1,0 +1,206 @@
+"""How well PDFs keep their layout, with stand-ins for German (30% longer), Japanese and Arabic.
+
+Run: python -m benchmarks.pdf [--keep FOLDER] [--only de] FILE...
+
+Outputs are read and drawn by PDFium, apart from glossweave's own reading. The columns:
+
+Replaced  Of the source's words, those that the Japanese or Arabic output no longer has, or that stand on a page
+          where text was reported as left. Words in a fixed-width or mathematical font, and addresses, do not count.
+Clean     Pages on which no glyph of the translation collides with one that is not its neighbour on a line.
+Size      The median type size, against the source's, over the source's characters.
+Shrunk    Texts reported as shrunk below 70%, or as not placed.
+Intact    Pages on which no pixel changed outside the rooms of the translations.
+CPU       Seconds a page, to parse and to render.
+"""
+
+import argparse
+import ctypes
+import random
+import re
+import resource
+import time
+import unicodedata
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pypdfium2
+from pypdfium2 import raw
+
+from glossweave.errors import InputError
+from glossweave.formats.base import ParseOptions, RenderOptions
+from glossweave.formats.pdf import PDF
+from glossweave.formats.pdf.geometry import Box
+from glossweave.formats.pdf.typesetter import Typesetter
+from glossweave.formats.verbatim import find_verbatim
+from glossweave.text import markup, scripts
+from glossweave.text.languages import language
+
+# A passage to draw words from, and the length of a translation against an English source's.
+STAND_INS = {
+    "de": (
+        "Die Fähre verließ den Hafen im Morgengrauen und niemand an Bord hatte gut geschlafen während der"
+        " Kapitän immer wieder zum Himmel blickte kam ein kalter Wind von den Hügeln gegen Mittag war die Insel"
+        " in Sicht Übersetzung Ergebnisse Verfahren zu so es",
+        1.3,
+    ),
+    "ja": (
+        "連絡船は 夜明けに 港を 出たが、 乗客は 誰も よく 眠れ なかった。 船長は 空を 見上げ 丘 から 冷たい 風 データ",
+        0.55,
+    ),
+    "ar": (
+        "غادرت العبارة الميناء عند الفجر ولم ينم أحد على متنها جيدا وظل القبطان ينظر إلى السماء في من",
+        0.95,
+    ),
+}
+DENSE = re.compile(f"[{scripts.UNSPACED}{scripts.HANGUL}]")
+NOT_PROSE = re.compile(
+    rb"(?i)mono(?!type)|cour|consol|typewriter|cmtt|nimbusmon|mplus1mn|math|cmmi|cmsy|symbol"
+)
+LEFT = re.compile(r"page (\d+): .*(not translated|source stays)")
+
+
+def stand_in(tagged, target):
+    """Other words in the same markup. A Chinese, Japanese or Korean character counts as two letters."""
+    passage, ratio = STAND_INS[target]
+    vocabulary, rng, space = passage.split(), random.Random(tagged), "" if target == "ja" else " "
+
+    def other_words(prose):
+        if not any(map(str.isalpha, prose)):
+            return prose
+        wanted, words = round((len(prose.strip()) + len(DENSE.findall(prose))) * ratio), ""
+        while len(words) < wanted:
+            words += rng.choice(vocabulary) + space
+        return prose[: prose[0] == " "] + words[:wanted].strip() + " " * prose.endswith(" ")
+
+    return markup.join(other_words(p) if isinstance(p, str) else p for p in markup.split(markup.bare(tagged)))
+
+
+def characters(page):
+    """Each character, with its font's name, its box and its origin."""
+    text, name = page.get_textpage(), ctypes.create_string_buffer(200)
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for index in range(text.count_chars()):
+        raw.FPDFText_GetFontInfo(text, index, name, 200, None)
+        raw.FPDFText_GetCharOrigin(text, index, x, y)
+        letter = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
+        yield letter, name.value, Box(*text.get_charbox(index)), (round(x.value, 1), round(y.value, 1))
+
+
+def words(found, paper):
+    """Each word of prose, as its letters with their places."""
+    found = [each for each in found if paper.holds(*each[3])]
+    text = "".join(" " if NOT_PROSE.search(font) else letter for letter, font, _, _ in found)
+    for start, end, _ in list(find_verbatim(text)):
+        text = text[:start] + " " * (end - start) + text[end:]
+    for word in re.finditer(rf"{DENSE.pattern}{{1,2}}|[^\W\d_]{{3,}}", text):
+        yield [(letter, origin) for letter, _, _, origin in found[word.start() : word.end()]]
+
+
+def collides(found, old):
+    """Whether a new glyph covers a third of a glyph that is not among the five before or after it."""
+    cells = defaultdict(list)
+    inked = [each for each in found if each[0].isalnum() and unicodedata.category(each[0]) != "Lm"]
+    for index, (letter, _, box, origin) in enumerate(inked):
+        new = (letter, origin) not in old
+        columns, rows = (range(int(low // 12), int(high // 12) + 1) for low, high in (box[::2], box[1::2]))
+        for cell in ((column, row) for column in columns for row in rows):
+            for other_index, other, other_new in cells[cell]:
+                width = min(box.x1, other.x1) - max(box.x0, other.x0)
+                height = min(box.y1, other.y1) - max(box.y0, other.y0)
+                smaller = min(box.width * box.height, other.width * other.height)
+                apart = index - other_index > 5 and (new or other_new)
+                if apart and min(width, height) > 0 and width * height > smaller / 3:
+                    return origin
+            cells[cell].append((index, box, new))
+    return None
+
+
+def is_intact(before, after, settings):
+    images = []
+    for page in (before, after):
+        page.set_rotation(0)
+        images.append(np.array(page.render(1, draw_annots=False).to_pil().convert("RGB"), dtype=int))
+    changed, paper = (abs(images[0] - images[1]) > 8).any(axis=2), Box(*before.get_bbox())
+    for setting in settings:
+        frame = setting.frame
+        room = frame.room._replace(y0=min(frame.room.y0, setting.baseline - setting.size))
+        room = room._replace(
+            y1=max(room.y1, setting.baseline + (setting.lines.get(setting.scale, 1) - 1) * setting.pitch)
+        )
+        # A room ends at the height of capitals and the depth of a comma. Accents and tails reach further.
+        x0, y0, x1, y1 = room.grown(0.4 * frame.size + 1).through(frame.view.matrix.inverse())
+        rows = slice(max(int(paper.y1 - y1), 0), max(int(paper.y1 - y0) + 1, 0))
+        changed[rows, max(int(x0 - paper.x0), 0) : max(int(x1 - paper.x0) + 1, 0)] = False
+    return not changed.any()
+
+
+def measure(path, target, keep):
+    data, reports, started = path.read_bytes(), [], time.process_time()
+    document = PDF.parse(data, ParseOptions(language(target)))
+    translations = [stand_in(segment.text, target) for segment in document.segments]
+    output = document.render(translations, RenderOptions(warn=reports.append))
+    counts = Counter(cpu=time.process_time() - started, pages=len(document.pages))
+    counts["shrunk"] = sum(": shrunk" in line or "source stays" in line for line in reports)
+    if keep:
+        (keep / f"{path.stem}.{target}.pdf").write_bytes(output)
+    settings = document.fit(translations, Typesetter(language(target)), lambda *_: None)
+    reported = {int(found[1]) - 1 for found in map(LEFT.match, reports) if found}
+    faults = []
+    pairs = zip(pypdfium2.PdfDocument(data), pypdfium2.PdfDocument(output), strict=True)
+    for number, (before, after) in enumerate(pairs):
+        source, result = list(characters(before)), list(characters(after))
+        still = {(letter, origin) for letter, _, _, origin in result}
+        for word in words(source, Box(*before.get_bbox())):
+            counts["words"] += 1
+            counts["replaced"] += number in reported or not still.issuperset(word)
+        collision = collides(result, {(letter, origin) for letter, _, _, origin in source})
+        intact = is_intact(before, after, [s for s in settings if s.frame.view.page == number])
+        counts.update(clean=not collision, intact=intact)
+        faults += [f"collision on page {number + 1} at {collision}"] if collision else []
+        faults += [] if intact else [f"changed pixels on page {number + 1}"]
+    return counts, [s.scale for s in settings for _ in s.frame.text], faults
+
+
+def row(name, target, counts, scales, faults=()):
+    pages, replaced = counts["pages"], counts["replaced"] / max(counts["words"], 1)
+    cells = [
+        name,
+        target,
+        pages,
+        f"{replaced:.1%}",
+        counts["clean"],
+        f"{median(scales):.0%}",
+        counts["shrunk"],
+    ]
+    cells += [counts["intact"], f"{counts['cpu'] / pages:.2f}", "; ".join(faults)]
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--keep", type=Path, help="a folder for the outputs")
+    parser.add_argument("--only", choices=STAND_INS, help="one language")
+    arguments = parser.parse_args()
+    print("| File | Into | Pages | Replaced | Clean | Size | Shrunk | Intact | CPU | Faults |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|---|")
+    for target in [arguments.only] if arguments.only else STAND_INS:
+        total, all_scales = Counter(), []
+        for path in arguments.files:
+            try:
+                counts, scales, faults = measure(path, target, arguments.keep)
+            except InputError as error:
+                print(f"| {path.name} | {target} | | | | | | | | refused: {error} |")
+                continue
+            row(path.name, target, counts, scales, faults)
+            total.update(counts)
+            all_scales += scales
+        if all_scales:
+            row("All", target, total, all_scales)
+    print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+
+
+if __name__ == "__main__":
+    main()

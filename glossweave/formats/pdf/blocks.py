@@ -1,0 +1,239 @@
+"""Gathers lines into blocks: a paragraph, heading, item or cell, as far as it fills one rectangle."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from glossweave.formats.pdf.canvas import INK, Canvas
+from glossweave.formats.pdf.formulas import is_prose
+from glossweave.formats.pdf.geometry import Box, union
+from glossweave.formats.pdf.lines import UNSPACED, Line, is_bullet, is_marker
+
+WIDE = 14  # em; anything narrower may be a cell or a label
+SENTENCE_END = re.compile(r"""[.!?:。！？：؟][)\]”’"'»」』）]*$""")
+_RUBY = re.compile("[\u3041-\u30ff ]+")
+
+
+@dataclass(eq=False)
+class Block:
+    lines: list[Line]
+    runs_on: bool = False  # from the block above it, where a picture or a drop cap changes the measure
+
+    @property
+    def box(self) -> Box:
+        return union(line.box for line in self.lines)
+
+    @property
+    def size(self) -> float:
+        return sorted(line.size for line in self.lines)[len(self.lines) // 2]
+
+    @property
+    def pitch(self) -> float:
+        """From baseline to baseline."""
+        steps = len(self.lines) - 1
+        return (self.lines[-1].y - self.lines[0].y) / steps if steps else 1.2 * self.size
+
+
+def find_blocks(lines: list[Line], canvas: Canvas) -> list[Block]:
+    """In the order of drawing. The canvas must not hold text yet."""
+    lines = _without_drop_caps(lines)
+    by_height = sorted(lines, key=lambda line: line.y)
+    heights = [line.y for line in by_height]
+    above = {line: _line_above(line, by_height, heights) for line in lines}
+    below = {upper: line for line, upper in above.items() if upper}
+    steps = Counter(
+        round((line.y - upper.y) / line.size, 1)
+        for line, upper in above.items()
+        if upper and upper.x1 - upper.x0 > WIDE * upper.size and line.text[:1].islower()
+    )
+    widest_step = max([1.65, *(step + 0.1 for step, count in steps.items() if count > 1)])
+    prose = {line for line in lines if is_prose(line)}
+    blocks: list[Block] = []
+    ending: dict[Line | None, Block] = {}
+    for line in by_height:
+        upper = above[line]
+        if upper and upper.size < 0.62 * line.size and line.y - upper.y < 1.3 * line.size and _is_ruby(upper):
+            line.silent += upper.glyphs
+            blocks = [block for block in blocks if block.lines != [upper]]
+            upper = _line_above(line, [each for each in by_height if not _is_ruby(each)], None)
+        block = ending.get(upper)
+        if (
+            block
+            and _is_like(block, line, widest_step)
+            and _goes_on(block, line, below.get(line), canvas)
+            and _may_mix(block, line, prose)
+        ):
+            del ending[upper]
+            if _keeps_shape(block, line, canvas):
+                block.lines.append(line)
+                ending[line] = block
+                continue
+            blocks.append(Block([line], runs_on=True))
+        else:
+            blocks.append(Block([_with_marker(line)]))
+        ending[line] = blocks[-1]
+    return sorted(blocks, key=lambda block: block.lines[0].first)
+
+
+def _is_ruby(line: Line) -> bool:
+    return bool(_RUBY.fullmatch(line.text))
+
+
+def _without_drop_caps(lines: Sequence[Line]) -> list[Line]:
+    """Gives a large initial to the word that it starts."""
+    kept: list[Line] = []
+    for line in lines:
+        cap = kept[-1] if kept else None
+        if (
+            cap
+            and len(cap.glyphs) == 1
+            and cap.text.isupper()
+            and cap.size > 1.8 * line.size
+            and -0.5 < (line.x0 - cap.x1) / line.size < 1
+            and cap.y - cap.size < line.y < cap.y + 1
+            and len(line.glyphs) > 10
+        ):
+            line.glyphs[0].text = cap.text + line.glyphs[0].text
+            line.silent += kept.pop().glyphs
+        kept.append(line)
+    return kept
+
+
+def _line_above(line: Line, by_height: Sequence[Line], heights: Sequence[float] | None) -> Line | None:
+    end = bisect_left(heights or [each.y for each in by_height], line.y - 0.6 * line.size)
+    for index in range(end - 1, -1, -1):
+        other = by_height[index]
+        if line.y - other.y > 2.6 * line.size:
+            break
+        if (
+            other.x0 < line.x1 + 2 * line.size * (other.last + 3 >= line.first > other.last)
+            and other.x1 > line.x0
+        ):
+            return other
+    return None
+
+
+def _is_like(block: Block, line: Line, widest_step: float) -> bool:
+    """Whether the line has the block's type, spacing and alignment."""
+    last, em = block.lines[-1], line.size
+    loose = 3 if line.glyphs[0].scanned else 1
+    step = line.y - last.y
+    if abs(last.size - em) > 0.07 * loose * em or last.leader:
+        return False
+    if step > (2.1 if UNSPACED.search(line.text) else widest_step) * em:
+        return False
+    if len(block.lines) > 1 and step > block.pitch + 0.17 * loose * em and not line.text[:1].islower():
+        return False
+    if not _looks(last) & _looks(line) and not line.text[:1].islower():
+        return False
+    if _is_centred(last, line) or abs(last.x0 - line.x0) < 0.5 * loose * em:
+        return True
+    if len(block.lines) == 1 and abs(last.x0 - line.x0) < 5 * em:
+        return True
+    return abs(last.x1 - line.x1) < 0.3 * em and not SENTENCE_END.search(last.text)
+
+
+def _looks(line: Line) -> set[object]:
+    prose = [glyph for glyph in line.glyphs if not glyph.kept] or line.glyphs
+    return {(glyph.run.face.bold, glyph.run.face.italic, glyph.run.shown.state.fill) for glyph in prose}
+
+
+def _is_centred(one: Line, other: Line) -> bool:
+    return abs(one.x0 + one.x1 - other.x0 - other.x1) < 0.6 * one.size < abs(one.x0 - other.x0) * 2
+
+
+def _goes_on(block: Block, line: Line, following: Line | None, canvas: Canvas) -> bool:
+    """Whether the block's last line ended only for lack of room."""
+    last, em, box = block.lines[-1], line.size, block.box
+    between = Box(max(last.x0, line.x0), last.y + 0.1 * em, min(last.x1, line.x1), line.y - 0.65 * em)
+    if line.marker or has_drawn_bullet(line, canvas):
+        return False
+    if not line.glyphs[0].scanned and canvas.has_rule(between, upright=False):
+        return False
+    word = _first_word(line)
+    ended = bool(SENTENCE_END.search(last.text))
+    if is_bullet(line.glyphs[:1]) or (
+        is_marker(line.glyphs[:word]) and (ended or (block.lines[0].marker and line.x0 < last.x0 - 0.5 * em))
+    ):
+        return False
+    needed = max(glyph.x1 for glyph in line.glyphs[:word]) - line.x0 + 0.5 * em
+    edge = max(box.x1, line.x1)
+    if following and abs(following.x0 - line.x0) < 0.5 * em and following.text[:1].islower():
+        edge = max(edge, following.x1)
+    continues = line.text[:1].islower() or last.text.endswith(("-", ",", "\xad", "、", "，"))
+    consecutive = 0 < line.first - last.last <= 12
+    spare = edge - last.x1
+    if _is_centred(last, line) or (abs(last.x1 - line.x1) < 0.3 * em < abs(last.x0 - line.x0)):
+        spare = max(each.x1 - each.x0 for each in (*block.lines, line)) - (last.x1 - last.x0)
+        if consecutive and not ended and line.x1 - line.x0 < WIDE * em * 3:
+            return continues or spare < needed + 2 * em
+    if last.in_row and line.in_row:
+        return continues and spare < needed and abs(last.x0 - line.x0) > 0.2 * em
+    if edge - box.x0 > WIDE * em:
+        return spare < needed + (4 * em if continues and not ended else 0 if ended else em)
+    if spare > needed:
+        return False
+    if continues or not consecutive:
+        return continues and not (line.in_row and not consecutive)
+    room, walled = canvas.reach(last.box, "x1", last.x1 + needed + em, INK - 1)
+    return (walled and room < needed + em) or (not ended and " " in last.text and not line.in_row)
+
+
+def has_drawn_bullet(line: Line, canvas: Canvas) -> bool:
+    """Whether a small picture, such as a dot or a tick box, stands before it."""
+    em = line.size
+    before = line.box._replace(x0=line.x0 - 2 * em, x1=line.x0 - 0.1 * em).grown(0.05 * em)
+    if not canvas.has_ink(before):
+        return False
+    rim = before.grown(0.15 * em)._replace(x1=before.x1)
+    sides = rim._replace(y1=before.y0), rim._replace(y0=before.y1), rim._replace(x1=before.x0)
+    return not any(map(canvas.has_ink, sides))
+
+
+def _first_word(line: Line) -> int:
+    """Its number of glyphs."""
+    if UNSPACED.match(line.glyphs[0].text):
+        return min(2, len(line.glyphs))
+    return 1 + len(list(takewhile(lambda glyph: not glyph.spaced, line.glyphs[1:])))
+
+
+def _may_mix(block: Block, line: Line, prose: set[Line]) -> bool:
+    """A line without prose belongs to a paragraph only if it is set like the paragraph's other lines."""
+    last = block.lines[-1]
+    if line in prose and last in prose:
+        return True
+    flush = abs(line.x0 - last.x0) < 0.2 * line.size or (len(block.lines) == 1 and line.x0 < last.x0)
+    worded = any(each in prose for each in block.lines)
+    return worded and flush and not line.in_row and not (line not in prose and last.text.endswith(":"))
+
+
+def _keeps_shape(block: Block, line: Line, canvas: Canvas) -> bool:
+    """False if the rectangle around both would take in a picture, or space that the block goes round."""
+    box, em = block.box, line.size
+    if (
+        len(block.lines) > 1
+        and line.x0 < box.x0 - em
+        and abs(block.lines[0].x0 - block.lines[-1].x0) < 0.1 * em
+    ):
+        return False
+    added = [box._replace(x0=box.x1 + em, x1=line.x1), box._replace(x0=line.x0, x1=box.x0 - em)]
+    if len(block.lines) > 1 and not line.glyphs[0].scanned:
+        added += [
+            line.box._replace(x0=line.x1 + em, x1=box.x1),
+            line.box._replace(x0=box.x0, x1=line.x0 - em),
+        ]
+    return not canvas.is_free(line.box) or all(canvas.is_free(part) for part in added if part.width > 3 * em)
+
+
+def _with_marker(line: Line) -> Line:
+    """Sets apart the bullet or number that opens a block, if words follow it."""
+    length = 1 if is_bullet(line.glyphs[:1]) else _first_word(line)
+    marker, rest = line.glyphs[:length], line.glyphs[length:]
+    initial = re.fullmatch(r"[A-Z]\.|—", "".join(glyph.text for glyph in marker))
+    if rest and not line.marker and not initial and is_marker(marker):
+        line.marker, line.glyphs = marker, rest
+        line.x0 = min(glyph.x0 for glyph in rest)
+    return line

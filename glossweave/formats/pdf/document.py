@@ -1,0 +1,187 @@
+"""A PDF as segments, and the way back."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from threading import Lock
+
+import pikepdf
+import pypdfium2
+
+from glossweave.errors import InputError
+from glossweave.formats.base import ParseOptions, RenderOptions, Translations
+from glossweave.formats.pdf import facing, outline, typefaces
+from glossweave.formats.pdf.fitting import Fitter, share_out
+from glossweave.formats.pdf.fonts import Face, Fonts
+from glossweave.formats.pdf.frames import Style, Text
+from glossweave.formats.pdf.paragraphs import Paragraph, find_paragraphs
+from glossweave.formats.pdf.reader import read_pages
+from glossweave.formats.pdf.tagging import Tagged
+from glossweave.formats.pdf.typesetter import Setting, Typesetter
+from glossweave.formats.pdf.writer import Writer
+from glossweave.text import markup
+from glossweave.text.segments import Segment
+
+REPORTED_BELOW = 0.7
+
+_PLAIN = Style(Face("", "serif", bold=False, italic=False), (0, 0, 0))
+_NUMBERING = re.compile(r"(?:[A-Z\d]\d?(?:\.\d+)*\.? +)?")
+_ONE_AT_A_TIME = Lock()  # PDFium must not be used by two threads, and a document's fonts change in `render`
+
+
+class PdfDocument:
+    links = ()
+
+    def __init__(self, data: bytes, options: ParseOptions) -> None:
+        self._data, self._target, self._fonts = data, options.target, Fonts()
+        with _ONE_AT_A_TIME:
+            try:
+                with self._open() as pdf:
+                    typefaces.require_font(self._target)
+                    self.pages = list(read_pages(pdf, data, self._fonts))
+                    labels = [(label.part, label.text) for label in outline.labels(pdf)]
+            except pikepdf.PasswordError:
+                raise InputError(
+                    "protected by a password; remove it first, as with `qpdf --decrypt`"
+                ) from None
+            except (pikepdf.PikepdfError, pypdfium2.PdfiumError) as error:
+                cause = re.sub(r"^stream <.*?>[: ]*", "", str(error)).partition("\n")[0]
+                raise InputError(f"not a PDF file, or a damaged one: {cause}") from None
+        paragraphs = find_paragraphs([frame for page in self.pages for frame in page.frames])
+        if not paragraphs:
+            raise InputError(
+                "no text that can be read; if its pages are scans, add their text with OCRmyPDF first"
+                " (`ocrmypdf --force-ocr in.pdf out.pdf`)"
+            )
+        self.segments: list[Segment] = []
+        self._shared: dict[str, int] = {}
+        self._paragraphs = list(self._add_paragraphs(paragraphs))
+        self._labels = [self._add_label(part, text) for part, text in labels]
+        self.structure = len(self.pages)
+        self.skeleton = [""] * (len(self.segments) + 1)
+
+    def _open(self) -> pikepdf.Pdf:
+        return pikepdf.open(io.BytesIO(self._data))
+
+    def _add_paragraphs(self, paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, Tagged, int]]:
+        usual = median(frame.size for each in paragraphs for frame in each.frames for _ in range(frame.lines))
+        counts: dict[int, int] = defaultdict(int)
+        for paragraph in paragraphs:
+            frame, tagged = paragraph.frames[0], Tagged(paragraph.spans, paragraph.is_running)
+            stands_out = frame.size > 1.15 * usual or tagged.style.face.bold
+            if frame.in_row and not paragraph.is_running:
+                kind = "cell"
+            elif stands_out and frame.lines < 4 and not paragraph.is_running:
+                kind = "heading"
+            else:
+                kind = "item" if frame.marker or frame.has_leader else ""
+            line = counts[frame.view.page] + 1
+            counts[frame.view.page] += frame.lines
+            segment = Segment(tagged.text, line, f"page {frame.view.page + 1}", kind, codes=tagged.codes)
+            if markup.has_words(tagged.text):
+                shared = paragraph.is_running or frame.has_leader or kind == "heading"
+                yield paragraph, tagged, self._add(segment, shared)
+
+    def _add_label(self, part: str, text: str) -> tuple[str, Tagged, int] | None:
+        """A bookmark's number is set apart, as a heading's is, so that both can share a translation."""
+        number = next(_NUMBERING.finditer(text))[0]
+        number = number if re.search(r"[\d.]", number) and part == "bookmarks" else ""
+        tagged = Tagged([Text(text.removeprefix(number), _PLAIN)])
+        if not markup.has_words(tagged.text):
+            return None
+        return number, tagged, self._add(Segment(tagged.text, 1, part, "heading", codes=tagged.codes), True)
+
+    def _add(self, segment: Segment, shared: bool) -> int:
+        """Its place in `segments`. Headings, running heads and the like that read the same are one segment."""
+        index = self._shared.setdefault(segment.text, len(self.segments)) if shared else len(self.segments)
+        if index == len(self.segments):
+            self.segments.append(segment)
+        return index
+
+    def render(self, translations: Translations, options: RenderOptions = RenderOptions()) -> bytes:  # noqa: B008
+        changed = [
+            None if text is None or markup.bare(text) == markup.bare(segment.text) else text
+            for segment, text in zip(self.segments, translations, strict=True)
+        ]
+        notes = [(page.number, note) for page in self.pages for note in dict.fromkeys(page.notes)]
+        output = self._data
+        if options.bilingual or any(text is not None for text in changed):
+            typesetter = Typesetter(self._target)
+            settings = self.fit(changed, typesetter, lambda page, note: notes.append((page, note)))
+            with _ONE_AT_A_TIME, self._open() as pdf:
+                copies = facing.copy_pages(pdf) if options.bilingual else []
+                writer = Writer(pdf, self._fonts, typesetter)
+                writer.write(self.pages, settings)
+                self._write_labels(pdf, changed)
+                if copies:
+                    facing.interleave(pdf, copies)
+                if outline.drop_tags(pdf):
+                    options.warn(
+                        "the tags for screen readers are dropped, as they describe the source's text"
+                    )
+                pdf.Root.Lang = self._target.tag
+                output = _saved(pdf)
+        for page, note in sorted(notes, key=lambda pair: pair[0]):
+            options.warn(f"page {page + 1}: {note}")
+        return output
+
+    def fit(
+        self, translations: Translations, typesetter: Typesetter, report: Callable[[int, str], None]
+    ) -> list[Setting]:
+        """How each translation is set. A paragraph whose translation cannot fit stays as it was."""
+        fitter, chains = Fitter(typesetter, self._target), []
+        for paragraph, tagged, index in self._paragraphs:
+            if (translation := translations[index]) is not None:
+                shares = share_out(tagged.spans(translation), paragraph.frames)
+                chains.append(
+                    [Setting(*pair, tagged.style) for pair in zip(paragraph.frames, shares, strict=True)]
+                )
+        while failed := set(fitter.fit([setting for chain in chains for setting in chain])):
+            for chain in chains:
+                if failed.intersection(chain):
+                    whole = "".join(span.text for setting in chain for span in setting.spans)
+                    report(
+                        chain[0].frame.view.page,
+                        f"no room for this translation, so the source stays: {whole}",
+                    )
+            chains = [chain for chain in chains if not failed.intersection(chain)]
+        for step in range(max(map(len, chains), default=0) - 1):
+            fitter.fill([(chain[step], chain[step + 1]) for chain in chains if len(chain) > step + 1])
+        settings = [setting for chain in chains for setting in chain]
+        fitter.place(settings)
+        _report(settings, report)
+        return settings
+
+    def _write_labels(self, pdf: pikepdf.Pdf, translations: Translations) -> None:
+        for label, found in zip(list(outline.labels(pdf)), self._labels, strict=True):
+            if found and (translation := translations[found[2]]) is not None:
+                outline.write(
+                    pdf, label, found[0] + "".join(span.text for span in found[1].spans(translation))
+                )
+
+
+def _report(settings: Sequence[Setting], report: Callable[[int, str], None]) -> None:
+    texts = ["".join(span.text for span in setting.spans if isinstance(span, Text)) for setting in settings]
+    missing = set(typefaces.missing_characters([c for c in set("".join(texts)) if c.isprintable()]))
+    for setting, text in zip(settings, texts, strict=True):
+        page, start = setting.frame.view.page, text if len(text) <= 40 else f"{text[:40]}…"
+        if setting.scale < REPORTED_BELOW:
+            report(page, f"shrunk to {setting.scale:.0%}: {start}")
+        if lacking := "".join(sorted(missing.intersection(text))):
+            report(page, f"no installed font has {lacking}: {start}")
+
+
+def _saved(pdf: pikepdf.Pdf) -> bytes:
+    """A file that opens without a password keeps its restrictions. Encryption differs from run to run."""
+    pdf.save(
+        output := io.BytesIO(),
+        encryption=pdf.is_encrypted,
+        deterministic_id=not pdf.is_encrypted,
+        min_version="1.7",
+        object_stream_mode=pikepdf.ObjectStreamMode.generate,
+        fix_metadata_version=False,
+    )
+    return output.getvalue()

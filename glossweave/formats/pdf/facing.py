@@ -1,0 +1,35 @@
+"""Bilingual output: each source page faces its translation."""
+
+from typing import Any
+
+import pikepdf
+from pikepdf import Name
+
+from glossweave.formats.pdf.decorations import annotations
+
+
+def copy_pages(pdf: pikepdf.Pdf) -> list[Any]:
+    """Copies of the pages as they are now, with their links, for `interleave`."""
+    copies = []
+    for page in pdf.pages:
+        copy = _copied(pdf, page.obj, "/Parent", "/StructParents", "/B")
+        links = [link for _, link in annotations(page) if link.get("/Subtype") == "/Link"]
+        copy.Annots = pikepdf.Array([_copied(pdf, link, "/P", "/StructParent") for link in links])
+        copies.append(copy)
+    return copies
+
+
+def _copied(pdf: pikepdf.Pdf, original: Any, *without: str) -> Any:
+    entries = {key: value for key, value in original.items() if key not in without}
+    return pdf.make_indirect(pikepdf.Dictionary(entries))
+
+
+def interleave(pdf: pikepdf.Pdf, copies: list[Any]) -> None:
+    """Both pages of a pair keep the label that the source gave it."""
+    labels = [pikepdf.Dictionary(P=page.label) for page in pdf.pages]
+    for number, copy in enumerate(copies):
+        pdf.pages.insert(2 * number, pikepdf.Page(copy))
+    pdf.Root.PageLabels = pikepdf.Dictionary(
+        Nums=[x for n, label in enumerate(labels) for x in (2 * n, label)]
+    )
+    pdf.Root.PageLayout = Name.TwoPageLeft

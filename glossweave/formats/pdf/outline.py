@@ -1,0 +1,52 @@
+"""The texts of a PDF that are on no page: its title and its bookmarks."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pikepdf
+
+
+class Label(NamedTuple):
+    part: str
+    holder: Any  # the dictionary whose /Title it is
+    text: str
+
+
+def labels(pdf: pikepdf.Pdf) -> Iterator[Label]:
+    info = pdf.trailer.get("/Info")
+    if title := _title(info) or _stored_title(pdf):
+        yield Label("title", pdf.docinfo, title)
+    outline = pdf.Root.get("/Outlines")
+    waiting, seen = [outline.get("/First") if isinstance(outline, pikepdf.Dictionary) else None], set()
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, pikepdf.Dictionary) and item.objgen not in seen:
+            seen.add(item.objgen)
+            yield Label("bookmarks", item, _title(item))
+            waiting += [item.get("/Next"), item.get("/First")]
+
+
+def _title(holder: Any) -> str:
+    title = holder.get("/Title") if isinstance(holder, pikepdf.Dictionary) else None
+    return " ".join(str(title).replace("\0", "").split()) if isinstance(title, pikepdf.String) else ""
+
+
+def _stored_title(pdf: pikepdf.Pdf) -> str:
+    return " ".join(str(pdf.open_metadata().get("dc:title") or "").split())
+
+
+def write(pdf: pikepdf.Pdf, label: Label, text: str) -> None:
+    label.holder.Title = text
+    if label.part == "title" and _stored_title(pdf):
+        with pdf.open_metadata(set_pikepdf_as_editor=False, update_docinfo=False) as metadata:
+            del metadata["dc:title"]
+            metadata["dc:title"] = text
+
+
+def drop_tags(pdf: pikepdf.Pdf) -> bool:
+    """Removes the structure tree, in which a screen reader would find the text gone. False if it had none."""
+    tagged = "/StructTreeRoot" in pdf.Root
+    for key in ("/StructTreeRoot", "/MarkInfo"):
+        if key in pdf.Root:
+            del pdf.Root[key]
+    return tagged
