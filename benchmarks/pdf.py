@@ -72,7 +72,8 @@ def stand_in(tagged, target):
         wanted, words = round((len(prose.strip()) + len(DENSE.findall(prose))) * ratio), ""
         while len(words) < wanted:
             words += rng.choice(vocabulary) + space
-        return prose[: prose[0] == " "] + words[:wanted].strip() + " " * prose.endswith(" ")
+        before, after = re.fullmatch(r"(\W{0,3}).*?(\W{0,3})", prose).groups()
+        return before + words[: max(wanted - len((before + after).strip()), 1)].strip() + after
 
     return markup.join(other_words(p) if isinstance(p, str) else p for p in markup.split(markup.bare(tagged)))
 

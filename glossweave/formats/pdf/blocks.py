@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+
+import regex
 
 from glossweave.formats.pdf.canvas import INK, Canvas
 from glossweave.formats.pdf.formulas import is_prose
@@ -14,6 +16,7 @@ from glossweave.formats.pdf.lines import UNSPACED, Line, is_bullet, is_marker
 
 WIDE = 14  # em; anything narrower may be a cell or a label
 SENTENCE_END = re.compile(r"""[.!?:。！？：؟][)\]”’"'»」』）]*$""")
+_CASELESS = regex.compile(r"\p{Lo}")  # such scripts are set with more space between lines
 _RUBY = re.compile("[\u3041-\u30ff ]+")
 
 
@@ -39,11 +42,22 @@ class Block:
 
 def find_blocks(lines: list[Line], canvas: Canvas) -> list[Block]:
     """In the order of drawing. The canvas must not hold text yet."""
-    lines = _without_drop_caps(lines)
+    lines = _without_ruby(_without_drop_caps(lines))
+    blocks = _gather(lines, canvas)
+    for _ in range(3):
+        if not (strays := _absorb_strays(blocks, lines)):
+            break
+        lines = [line for line in lines if line not in strays]
+        blocks = _gather(lines, canvas)
+    for block in blocks:
+        if not block.runs_on:
+            _set_marker_apart(block.lines[0])
+    return sorted(blocks, key=lambda block: block.lines[0].first)
+
+
+def _gather(lines: Sequence[Line], canvas: Canvas) -> list[Block]:
     by_height = sorted(lines, key=lambda line: line.y)
-    heights = [line.y for line in by_height]
-    above = {line: _line_above(line, by_height, heights) for line in lines}
-    below = {upper: line for line, upper in above.items() if upper}
+    above = {line: max(_above(line, by_height), key=_overlap_with(line), default=None) for line in lines}
     steps = Counter(
         round((line.y - upper.y) / line.size, 1)
         for line, upper in above.items()
@@ -54,32 +68,59 @@ def find_blocks(lines: list[Line], canvas: Canvas) -> list[Block]:
     blocks: list[Block] = []
     ending: dict[Line | None, Block] = {}
     for line in by_height:
-        upper = above[line]
-        if upper and upper.size < 0.62 * line.size and line.y - upper.y < 1.3 * line.size and _is_ruby(upper):
-            line.silent += upper.glyphs
-            blocks = [block for block in blocks if block.lines != [upper]]
-            upper = _line_above(line, [each for each in by_height if not _is_ruby(each)], None)
-        block = ending.get(upper)
-        if (
+        block = ending.get(above[line])
+        goes_on = bool(
             block
-            and _is_like(block, line, widest_step)
-            and _goes_on(block, line, below.get(line), canvas)
             and _may_mix(block, line, prose)
-        ):
-            del ending[upper]
-            if _keeps_shape(block, line, canvas):
-                block.lines.append(line)
-                ending[line] = block
-                continue
-            blocks.append(Block([line], runs_on=True))
+            and _is_like(block, line, widest_step)
+            and not _is_parted(block, line, canvas)
+            and _was_wrapped(
+                block, line, _between(line.y - 6 * line.size, line.y + 6 * line.size, by_height), canvas
+            )
+        )
+        if goes_on:
+            del ending[above[line]]
+        if block and goes_on and _keeps_shape(block, line, canvas):
+            block.lines.append(line)
         else:
-            blocks.append(Block([_with_marker(line)]))
-        ending[line] = blocks[-1]
-    return sorted(blocks, key=lambda block: block.lines[0].first)
+            blocks.append(block := Block([line], runs_on=goes_on))
+        ending[line] = block
+    return blocks
 
 
-def _is_ruby(line: Line) -> bool:
-    return bool(_RUBY.fullmatch(line.text))
+def _absorb_strays(blocks: Sequence[Block], lines: Sequence[Line]) -> set[Line]:
+    """Gives each piece that lies inside a paragraph to the line there, from which a wide space parted it."""
+    by_height, strays = sorted(lines, key=lambda line: line.y), set()
+    for block in sorted(blocks, key=lambda block: -len(block.lines)):
+        if len(block.lines) > 1 and any(map(is_prose, block.lines)):
+            box, em = block.box, block.size
+            for line in (line for line in block.lines if line not in strays):
+                for other in sorted(
+                    _between(line.y - 0.4 * em, line.y + 0.4 * em, by_height),
+                    key=lambda o: abs(o.x0 - line.x0),
+                ):
+                    inside = (
+                        box.x0 - em < other.x0
+                        and other.x1 < box.x1 + em
+                        and box.x0 < other.x1
+                        and other.x0 < box.x1
+                    )
+                    if inside and other is not line and other not in strays and other.size < 1.3 * em:
+                        line.absorb(other)
+                        strays.add(other)
+    return strays
+
+
+def _without_ruby(lines: Sequence[Line]) -> list[Line]:
+    """Gives the small kana above a line to it, so that they go when it is translated."""
+    by_height, readings = sorted(lines, key=lambda line: line.y), set()
+    for line in lines:
+        for upper in _between(line.y - 1.3 * line.size, line.y - 0.6 * line.size, by_height):
+            small = upper.size < 0.62 * line.size and _overlap_with(line)(upper) > 0
+            if small and upper not in readings and _RUBY.fullmatch(upper.text):
+                line.silent += upper.glyphs
+                readings.add(upper)
+    return [line for line in lines if line not in readings]
 
 
 def _without_drop_caps(lines: Sequence[Line]) -> list[Line]:
@@ -102,18 +143,23 @@ def _without_drop_caps(lines: Sequence[Line]) -> list[Line]:
     return kept
 
 
-def _line_above(line: Line, by_height: Sequence[Line], heights: Sequence[float] | None) -> Line | None:
-    end = bisect_left(heights or [each.y for each in by_height], line.y - 0.6 * line.size)
-    for index in range(end - 1, -1, -1):
-        other = by_height[index]
-        if line.y - other.y > 2.6 * line.size:
-            break
-        if (
-            other.x0 < line.x1 + 2 * line.size * (other.last + 3 >= line.first > other.last)
-            and other.x1 > line.x0
-        ):
-            return other
-    return None
+def _between(top: float, bottom: float, by_height: Sequence[Line]) -> Sequence[Line]:
+    start, end = (bisect_left(by_height, y, key=lambda line: line.y) for y in (top, bottom))
+    return by_height[start:end]
+
+
+def _overlap_with(line: Line) -> Callable[[Line], float]:
+    return lambda other: min(line.x1, other.x1) - max(line.x0, other.x0)
+
+
+def _above(line: Line, by_height: Sequence[Line]) -> list[Line]:
+    """The nearest lines over it. A short last line may end before an indented first one starts."""
+    found = [
+        other
+        for other in _between(line.y - 2.6 * line.size, line.y - 0.6 * line.size, by_height)
+        if _overlap_with(line)(other) > (-2 * line.size if 0 < line.first - other.last <= 3 else 0)
+    ]
+    return [other for other in found if found[-1].y - other.y < 0.5 * line.size]
 
 
 def _is_like(block: Block, line: Line, widest_step: float) -> bool:
@@ -123,7 +169,7 @@ def _is_like(block: Block, line: Line, widest_step: float) -> bool:
     step = line.y - last.y
     if abs(last.size - em) > 0.07 * loose * em or last.leader:
         return False
-    if step > (2.1 if UNSPACED.search(line.text) else widest_step) * em:
+    if step > (2.1 if _CASELESS.search(line.text) else widest_step) * em:
         return False
     if len(block.lines) > 1 and step > block.pitch + 0.17 * loose * em and not line.text[:1].islower():
         return False
@@ -145,41 +191,56 @@ def _is_centred(one: Line, other: Line) -> bool:
     return abs(one.x0 + one.x1 - other.x0 - other.x1) < 0.6 * one.size < abs(one.x0 - other.x0) * 2
 
 
-def _goes_on(block: Block, line: Line, following: Line | None, canvas: Canvas) -> bool:
+def _is_parted(block: Block, line: Line, canvas: Canvas) -> bool:
+    """Whether a rule stands above the line, or a bullet or number before it."""
+    last, em = block.lines[-1], line.size
+    if line.marker or is_bullet(line.glyphs[:1]) or has_drawn_bullet(line, canvas):
+        return True
+    if is_marker(line.glyphs[: _first_word(line)]):
+        first = block.lines[0]
+        if SENTENCE_END.search(last.text) or first.marker or is_marker(first.glyphs[: _first_word(first)]):
+            return True
+    between = Box(max(last.x0, line.x0), last.y + 0.1 * em, min(last.x1, line.x1), line.y - 0.65 * em)
+    return not line.glyphs[0].scanned and canvas.has_rule(between, upright=False)
+
+
+def _was_wrapped(block: Block, line: Line, near: Sequence[Line], canvas: Canvas) -> bool:
     """Whether the block's last line ended only for lack of room."""
     last, em, box = block.lines[-1], line.size, block.box
-    between = Box(max(last.x0, line.x0), last.y + 0.1 * em, min(last.x1, line.x1), line.y - 0.65 * em)
-    if line.marker or has_drawn_bullet(line, canvas):
-        return False
-    if not line.glyphs[0].scanned and canvas.has_rule(between, upright=False):
-        return False
-    word = _first_word(line)
     ended = bool(SENTENCE_END.search(last.text))
-    if is_bullet(line.glyphs[:1]) or (
-        is_marker(line.glyphs[:word]) and (ended or (block.lines[0].marker and line.x0 < last.x0 - 0.5 * em))
-    ):
-        return False
-    needed = max(glyph.x1 for glyph in line.glyphs[:word]) - line.x0 + 0.5 * em
-    edge = max(box.x1, line.x1)
-    if following and abs(following.x0 - line.x0) < 0.5 * em and following.text[:1].islower():
-        edge = max(edge, following.x1)
     continues = line.text[:1].islower() or last.text.endswith(("-", ",", "\xad", "、", "，"))
     consecutive = 0 < line.first - last.last <= 12
+    needed = max(glyph.x1 for glyph in line.glyphs[: _first_word(line)]) - line.x0 + 0.5 * em
+    flush = [
+        other.x1 for other in near if abs(other.x0 - line.x0) < 0.5 * em and abs(other.size - em) < 0.07 * em
+    ]
+    edge = max(box.x1, line.x1, *(flush if len(block.lines) == 1 and not continues else ()))
     spare = edge - last.x1
-    if _is_centred(last, line) or (abs(last.x1 - line.x1) < 0.3 * em < abs(last.x0 - line.x0)):
+    if _is_centred(last, line) or (abs(last.x1 - line.x1) < 0.3 * em < abs(last.x0 - line.x0) - 4 * em):
         spare = max(each.x1 - each.x0 for each in (*block.lines, line)) - (last.x1 - last.x0)
-        if consecutive and not ended and line.x1 - line.x0 < WIDE * em * 3:
+        if consecutive and not ended:
             return continues or spare < needed + 2 * em
+    if edge - box.x0 > WIDE * em and not (last.in_row and line.in_row) and spare < needed + em * (not ended):
+        return True
+    if ended and not continues:
+        return False
+    room, walled = canvas.reach(last.box, "x1", last.x1 + needed + em, INK - 1)
+    if walled and room < needed + em and (consecutive or _is_in_cell(block, line, canvas)):
+        return True
     if last.in_row and line.in_row:
         return continues and spare < needed and abs(last.x0 - line.x0) > 0.2 * em
-    if edge - box.x0 > WIDE * em:
-        return spare < needed + (4 * em if continues and not ended else 0 if ended else em)
-    if spare > needed:
-        return False
-    if continues or not consecutive:
-        return continues and not (line.in_row and not consecutive)
-    room, walled = canvas.reach(last.box, "x1", last.x1 + needed + em, INK - 1)
-    return (walled and room < needed + em) or (not ended and " " in last.text and not line.in_row)
+    if continues:
+        return spare < needed + 4 * em and (consecutive or not line.in_row)
+    return consecutive and spare < needed and " " in last.text and not line.in_row
+
+
+def _is_in_cell(block: Block, line: Line, canvas: Canvas) -> bool:
+    """Whether rules close above and below show that the line is no row of its own."""
+    box, em = block.box, line.size
+    above, below = box._replace(y0=box.y0 - 2 * em, y1=box.y0), line.box._replace(y1=line.y + 3.5 * em)
+    return not line.text[:1].isupper() and all(
+        canvas.has_rule(each, upright=False) for each in (above, below)
+    )
 
 
 def has_drawn_bullet(line: Line, canvas: Canvas) -> bool:
@@ -228,7 +289,7 @@ def _keeps_shape(block: Block, line: Line, canvas: Canvas) -> bool:
     return not canvas.is_free(line.box) or all(canvas.is_free(part) for part in added if part.width > 3 * em)
 
 
-def _with_marker(line: Line) -> Line:
+def _set_marker_apart(line: Line) -> None:
     """Sets apart the bullet or number that opens a block, if words follow it."""
     length = 1 if is_bullet(line.glyphs[:1]) else _first_word(line)
     marker, rest = line.glyphs[:length], line.glyphs[length:]
@@ -236,4 +297,3 @@ def _with_marker(line: Line) -> Line:
     if rest and not line.marker and not initial and is_marker(marker):
         line.marker, line.glyphs = marker, rest
         line.x0 = min(glyph.x0 for glyph in rest)
-    return line

@@ -95,7 +95,8 @@ class Font:
         narrow = [by_text[letter] for letter in "ilIjtf" if letter in by_text]
         wide = [by_text[letter] for letter in "mwMWoenODN" if letter in by_text]
         if narrow and wide:
-            if abs(narrow[0].advance - wide[0].advance) < 0.01 and not _HAN.search("".join(by_text)):
+            advances = [each.advance for each in narrow + wide]
+            if max(advances) - min(advances) < 0.01 and not _HAN.search("".join(by_text)):
                 return "mono"
         elif _MONO.search(name):
             return "mono"

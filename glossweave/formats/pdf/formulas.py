@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import regex
+
 from glossweave.formats.pdf.glyphs import Glyph
 from glossweave.formats.pdf.lines import UNSPACED, Line
 from glossweave.formats.verbatim import find_verbatim
@@ -18,6 +20,9 @@ _VARIABLE = re.compile(
     r"(?<![ai])(?:[ai]{1,2}(?=m)|(?<=m)[ai](?![ai])|i{1,2}(?=s)|i(?= ?o)|(?:(?<=o)|(?<=o ))i(?![ai])|i(?=\([mi]))"
 )
 _FORMULA = re.compile(r"(?:[mdos(), ]|\.(?=[dm]))+")
+_WORD = regex.compile(r"[\p{L}\p{M}]{2,}|\p{Lo}")
+_PAGE_NUMBER = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})|X{0,3}(?:IX|IV|V?I{0,3})")
+_SIGN = re.compile(r"[=<>\[\]{}|~^\\]")  # a scanned formula is read as a jumble of these
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|re|e|o|a)\b")
 
 
@@ -105,8 +110,11 @@ def prose_of(line: Line) -> str:
 def is_prose(line: Line) -> bool:
     """False for a line of code, a displayed formula, a number or a lone letter."""
     prose = prose_of(line)
-    words = re.findall(rf"[^\W\d_]{{2,}}|{UNSPACED.pattern}", prose)
-    words = [word for word in words if word.isalpha()]
+    words = _WORD.findall(prose)
+    if _PAGE_NUMBER.fullmatch(line.text) or (
+        line.glyphs[0].scanned and len(_SIGN.findall(prose)) > len(prose) / 8
+    ):
+        return False
     mathematics = [glyph for glyph in line.glyphs if glyph.kept and glyph.run.face.kind != "mono"]
     if any(glyph.run.face.kind == "math" for glyph in mathematics) and len(words) < 3:
         named = re.findall(r"[^\W\d_]{2,}(?=[(\[])", prose)  # softmax(x)

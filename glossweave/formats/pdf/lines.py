@@ -55,6 +55,18 @@ class Line:
     def text(self) -> str:
         return text_of(self.glyphs)
 
+    def absorb(self, other: "Line") -> None:
+        """Takes in a piece of its own baseline."""
+        theirs = other.marker + other.glyphs
+        later = theirs if other.x0 > self.x0 else self.glyphs
+        later[0].spaced = other.glyphs[0].spaced = True
+        self.glyphs = self.glyphs + theirs if later is theirs else theirs + self.glyphs
+        self.silent += other.silent + other.leader
+        self.shapes += other.shapes
+        self.bars += other.bars
+        self.in_row = False
+        self.__post_init__()
+
 
 def text_of(glyphs: Sequence[Glyph]) -> str:
     return "".join(f" {glyph.text}" if glyph.spaced else glyph.text for glyph in glyphs).strip()
@@ -89,7 +101,11 @@ def _pieces(glyphs: Sequence[Glyph]) -> Iterator[Line]:
     x0 = x1 = y = size = 0.0
     for glyph in glyphs:
         em, math = max(size, glyph.size), glyph.run.face.kind == "math"
-        level = abs(glyph.y - y) < 0.55 * em or (math and glyph.ink.y0 < y - 0.3 * em < glyph.ink.y1)
+        level = (
+            abs(glyph.y - y)
+            < (0.95 if glyph.size < 0.8 * size and glyph.x0 > x1 - 3 * em > x0 else 0.55) * em
+        )
+        level |= math and glyph.ink.y0 < y - 0.3 * em < glyph.ink.y1
         beside = glyph.x0 < x1 + _WORD_GAP * em and glyph.x1 > x0 - _WORD_GAP * em
         if not (piece and (glyph.silent or (level and beside and em < 2.1 * min(size, glyph.size)))):
             if piece:
@@ -119,26 +135,30 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
     gap = (right.x0 - left.x1) / em
     if em > 1.6 * min(left.size, right.size) or gap > 5:
         return False
-    if gap < _WORD_GAP or (gap < 3 and all(glyph.text == "." for glyph in right.glyphs[:3])):
+    if gap < _WORD_GAP or (gap < 3 and [glyph.text for glyph in right.glyphs[:3]] == [".", ".", "."]):
         return True
     if min(abs(right.first - left.last), abs(left.first - right.last)) > 3:
         return False
-    # A gap between columns goes on in the lines above and below. A wide space has text there.
-    covering, parted = [], False
-    for other in near:
-        if sum(max(min(p.x1, right.x0) - max(p.x0, left.x1), 0) for p in other) > 0.4 * gap * em:
-            covering += other
-        else:
-            parted |= any(abs(piece.x0 - right.x0) < 0.02 * em for piece in other)
-    if parted or not covering:
-        return False
+    usual = max((b.x0 - a.x1 for piece in (left, right) for a, b in pairwise(piece.glyphs)), default=0) / em
+    neighbours = [piece for other in near for piece in other]
+    if gap < usual + 0.15:
+        return True
+    if any(abs(piece.x0 - right.x0) < 0.02 * em for piece in neighbours):
+        return False  # it starts a column
+    if gap < 1.1 and left.glyphs[-1].text == ":":
+        return True
+    # A gap between cells goes on in the lines above and below. A wide space has text there.
+    covered = any(
+        sum(max(min(piece.x1, right.x0) - max(piece.x0, left.x1), 0) for piece in other) > 0.4 * gap * em
+        for other in near
+    )
     ends = [piece.x1 for piece in band if piece.x1 >= right.x1]
-    justified = any(abs(piece.x1 - end) < 0.15 * em for piece in covering for end in ends)
-    spaces = [b.x0 - a.x1 for piece in (left, right) for a, b in pairwise(piece.glyphs)]
-    usual = max(spaces, default=0) / em
+    justified = any(abs(piece.x1 - end) < 0.15 * em for piece in neighbours for end in ends)
     if usual > 0.17:
-        return gap < 1.3 and len(left.glyphs) + len(right.glyphs) > 20
-    return justified and any(glyph.text.isalpha() for glyph in left.glyphs + right.glyphs)
+        return covered and gap < (2.2 if justified else 1.3 if len(left.glyphs + right.glyphs) > 20 else 0)
+    evenly_spaced = sum(abs((b.x0 - a.x1) / em - gap) < 0.03 for a, b in pairwise(band)) > 1
+    worded = any(glyph.text.islower() for glyph in left.glyphs + right.glyphs)
+    return worded and (evenly_spaced or (covered and justified))
 
 
 def _cut(glyphs: list[Glyph], canvas: Canvas) -> Iterator[Line]:
@@ -146,7 +166,6 @@ def _cut(glyphs: list[Glyph], canvas: Canvas) -> Iterator[Line]:
     glyphs, silent = _without_silent(glyphs)
     if not glyphs:
         return
-    _find_spaces(glyphs)
     whole, cuts = Line(glyphs), {0, len(glyphs)}
     top, bottom = whole.y - 0.8 * whole.size, whole.y + 0.15 * whole.size
     if not glyphs[0].scanned and canvas.has_rule(Box(whole.x0, top, whole.x1, bottom), upright=True):
@@ -160,6 +179,7 @@ def _cut(glyphs: list[Glyph], canvas: Canvas) -> Iterator[Line]:
     for start, end in pairwise(sorted(cuts)):
         dots = leaders[end] if leaders.get(end, 0) > start else end
         own = set(glyphs[start:end])
+        _find_spaces(glyphs[start:dots])
         yield Line(glyphs[start:dots], [g for g, base in silent if base in own], leader=glyphs[dots:end])
 
 

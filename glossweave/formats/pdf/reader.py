@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import median
 from typing import Any
 
 import pikepdf
@@ -104,6 +105,9 @@ class _PageReader:
         for line in lines:
             mark_kept(line, self._has_code)
         covers = {line: _cover(line, canvas) for line in lines if line.glyphs[0].scanned}
+        usual = median(line.size for line in covers for _ in line.glyphs) if covers else 0
+        for line in covers:  # a reading's sizes are estimates
+            line.size = usual if abs(line.size - usual) < 0.2 * usual else line.size
         for box, _, _ in covers.values():
             canvas.claim(box.grown(1), FREE)
         attach_shapes(lines, (each for each in self._drawn if isinstance(each, Shape)), canvas)
@@ -150,7 +154,15 @@ Cover = tuple[Box, tuple[int, ...], tuple[int, ...]]
 
 def _cover(line: Line, canvas: Canvas) -> Cover:
     """The box that hides a scanned line, and the colours of its paper and its letters."""
-    box = union(glyph.ink for glyph in line.marker + line.glyphs).grown(0.12 * line.size)
+    box, step = union(glyph.ink for glyph in line.marker + line.glyphs), 0.1 * line.size
+    # A reading is placed only roughly, so each side moves out until it cuts no ink.
+    for side, inner, steps in (("y0", "y1", 3), ("y1", "y0", 3), ("x0", "x1", 8), ("x1", "x0", 8)):
+        outwards = step if side[1] == "1" else -step
+        for _ in range(steps):
+            edge = getattr(box, side)
+            box = box._replace(**{side: edge + outwards})
+            if not canvas.has_ink(box._replace(**{inner: edge})):
+                break
     return box, *canvas.paper_and_ink(box)
 
 

@@ -107,23 +107,23 @@ def _alignment_of_line(room: Room, column: Box | None, lines: Sequence[Line], ca
     box, em, width = room.box, room.block.size, canvas.view.size[0]
     before, walled_before = canvas.reach(box, "x0", 0, room.owner)
     after, walled_after = canvas.reach(box, "x1", width, room.owner)
-    votes = Counter({"start": 0.01})
+    votes = Counter({"start": 0.3})
     if walled_before and walled_after and abs(before - after) < 0.3 * em + 0.04 * before:
         votes["center"] += 0.6
     elif walled_after and after < em < before:
-        votes["end"] += 0.1
+        votes["end"] += 0.35
     around = [
         (line.box, em / (em + abs(line.y - box.y1)))
         for line in lines
         if line.x0 < box.x1 and line.x1 > box.x0
     ]
-    for other, weight in [*around, (Box(0, 0, width, 0), 0.3), *([(column, 0.3)] if column else [])]:
+    for other, weight in [*around, (Box(0, 0, width, 0), 0.5), *([(column, 0.5)] if column else [])]:
         start, end = abs(other.x0 - box.x0), abs(other.x1 - box.x1)
         if start < 0.15 * em < end:
             votes["start"] += weight
         elif end < 0.15 * em < start:
             votes["end"] += weight * (1 if box.width < WIDE * em or box.x0 > width / 2 else 0)
-        elif abs(other.x0 + other.x1 - box.x0 - box.x1) < 0.5 * em < start + end:
+        elif abs(other.x0 + other.x1 - box.x0 - box.x1) < 0.3 * em < start + end:
             votes["center"] += weight
     if len(votes) == 1 and box.x0 > 0.6 * width and box.x1 > 0.85 * width:
         return "end"
@@ -202,7 +202,7 @@ def _lengthen(room: Room, side: str, limit: float, canvas: Canvas) -> None:
     outwards, edge = (1 if side == "y1" else -1), getattr(box, side)
     wanted = min(2.6 * em + 0.35 * whole.height if side == "y1" else 1.5 * em, (limit - edge) * outwards)
     distance, walled = canvas.reach(whole, side, edge + (max(wanted, 0) + em) * outwards, room.owner)
-    padding = 0.2 * em if walled else max(0.3 * em, min(0.4 * distance, 0.7 * em))
+    padding = 0.2 * em if walled and whole.height < 4 * em else max(0.3 * em, min(0.4 * distance, 0.7 * em))
     moved = edge + max(min(distance - padding, wanted), 0) * outwards
     room.box = box._replace(**{side: moved})
     canvas.claim(whole._replace(**{side: moved}), room.owner)
