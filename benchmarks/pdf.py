@@ -4,13 +4,15 @@ Run: python -m benchmarks.pdf [--keep FOLDER] [--only de] FILE...
 
 Outputs are read and drawn by PDFium, apart from glossweave's own reading. The columns:
 
-Replaced  Of the source's words, those that the Japanese or Arabic output no longer has, or that stand on a page
-          where text was reported as left. Words in a fixed-width or mathematical font, and addresses, do not count.
+Replaced  Of the source's visible words, those that its page no longer has. Code, mathematics and addresses
+          do not count.
 Clean     Pages on which no glyph of the translation collides with one that is not its neighbour on a line.
 Size      The median type size, against the source's, over the source's characters.
 Shrunk    Texts reported as shrunk below 70%, or as not placed.
 Intact    Pages on which no pixel changed outside the rooms of the translations.
 CPU       Seconds a page, to parse and to render.
+
+Each fault is described on standard error.
 """
 
 import argparse
@@ -18,11 +20,13 @@ import ctypes
 import random
 import re
 import resource
+import sys
 import time
 import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2
@@ -31,7 +35,7 @@ from pypdfium2 import raw
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.pdf import PDF
-from glossweave.formats.pdf.geometry import Box
+from glossweave.formats.pdf.geometry import Box, union
 from glossweave.formats.pdf.typesetter import Typesetter
 from glossweave.formats.verbatim import find_verbatim
 from glossweave.text import markup, scripts
@@ -55,10 +59,19 @@ STAND_INS = {
     ),
 }
 DENSE = re.compile(f"[{scripts.UNSPACED}{scripts.HANGUL}]")
-NOT_PROSE = re.compile(
-    rb"(?i)mono(?!type)|cour|consol|typewriter|cmtt|nimbusmon|mplus1mn|math|cmmi|cmsy|symbol"
-)
-LEFT = re.compile(r"page (\d+): .*(not translated|source stays)")
+NOT_PROSE = re.compile(rb"(?i)mono(?!type)|cour|math|cmmi|cmsy|symbol")
+
+
+class Character(NamedTuple):
+    letter: str
+    font: tuple[bytes, float]
+    box: Box
+    origin: tuple[float, float]
+    advance: float
+
+    @property
+    def identity(self):
+        return self.letter, self.origin
 
 
 def stand_in(tagged, target):
@@ -79,31 +92,53 @@ def stand_in(tagged, target):
 
 
 def characters(page):
-    """Each character, with its font's name, its box and its origin."""
     text, name = page.get_textpage(), ctypes.create_string_buffer(200)
     x, y = ctypes.c_double(), ctypes.c_double()
     for index in range(text.count_chars()):
         raw.FPDFText_GetFontInfo(text, index, name, 200, None)
         raw.FPDFText_GetCharOrigin(text, index, x, y)
         letter = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
-        yield letter, name.value, Box(*text.get_charbox(index)), (round(x.value, 1), round(y.value, 1))
+        x0, y0, x1, y1 = text.get_charbox(index, loose=True)
+        font = name.value, round(y1 - y0, 1)
+        yield Character(
+            letter, font, Box(*text.get_charbox(index)), (round(x.value, 1), round(y.value, 1)), x1 - x0
+        )
 
 
-def words(found, paper):
-    """Each word of prose, as its letters with their places."""
-    found = [each for each in found if paper.holds(*each[3])]
-    text = "".join(" " if NOT_PROSE.search(font) else letter for letter, font, _, _ in found)
+def pixels(page):
+    page.set_rotation(0)
+    return np.array(page.render(1, draw_annots=False).to_pil().convert("RGB"), dtype=int)
+
+
+def pixels_in(box, paper):
+    rows = slice(max(int(paper.y1 - box.y1), 0), max(int(paper.y1 - box.y0) + 1, 0))
+    return rows, slice(max(int(box.x0 - paper.x0), 0), max(int(box.x1 - paper.x0) + 1, 0))
+
+
+def words(found, page):
+    """Each word of prose that can be seen."""
+    advances, image, paper = defaultdict(set), pixels(page), Box(*page.get_bbox())
+    for each in found:
+        advances[each.font, each.letter in "ilIt", each.letter in "mMNen"].add(round(each.advance, 1))
+    fixed = {
+        each.font for each in found if advances[each.font, True, False] & advances[each.font, False, True]
+    }
+    is_code = {font: font in fixed or NOT_PROSE.search(font[0]) for font, _, _ in advances}
+    text = "".join(" " if each.letter.isascii() and is_code[each.font] else each.letter for each in found)
     for start, end, _ in list(find_verbatim(text)):
         text = text[:start] + " " * (end - start) + text[end:]
-    for word in re.finditer(rf"{DENSE.pattern}{{1,2}}|[^\W\d_]{{3,}}", text):
-        yield [(letter, origin) for letter, _, _, origin in found[word.start() : word.end()]]
+    for match in re.finditer(rf"{DENSE.pattern}{{1,2}}|[^\W\d_]{{3,}}", text):
+        word = found[match.start() : match.end()]
+        seen = image[pixels_in(union(each.box for each in word).grown(1), paper)].reshape(-1, 3)
+        if len(seen) and np.ptp(seen, axis=0).any():
+            yield match[0]
 
 
 def collides(found, old):
     """Whether a new glyph covers a third of a glyph that is not among the five before or after it."""
     cells = defaultdict(list)
     inked = [each for each in found if each[0].isalnum() and unicodedata.category(each[0]) != "Lm"]
-    for index, (letter, _, box, origin) in enumerate(inked):
+    for index, (letter, _, box, origin, _) in enumerate(inked):
         new = (letter, origin) not in old
         columns, rows = (range(int(low // 12), int(high // 12) + 1) for low, high in (box[::2], box[1::2]))
         for cell in ((column, row) for column in columns for row in rows):
@@ -118,23 +153,15 @@ def collides(found, old):
     return None
 
 
-def is_intact(before, after, settings):
-    images = []
-    for page in (before, after):
-        page.set_rotation(0)
-        images.append(np.array(page.render(1, draw_annots=False).to_pil().convert("RGB"), dtype=int))
-    changed, paper = (abs(images[0] - images[1]) > 8).any(axis=2), Box(*before.get_bbox())
-    for setting in settings:
-        frame = setting.frame
-        room = frame.room._replace(y0=min(frame.room.y0, setting.baseline - setting.size))
-        room = room._replace(
-            y1=max(room.y1, setting.baseline + (setting.lines.get(setting.scale, 1) - 1) * setting.pitch)
-        )
-        # A room ends at the height of capitals and the depth of a comma. Accents and tails reach further.
-        x0, y0, x1, y1 = room.grown(0.4 * frame.size + 1).through(frame.view.matrix.inverse())
-        rows = slice(max(int(paper.y1 - y1), 0), max(int(paper.y1 - y0) + 1, 0))
-        changed[rows, max(int(x0 - paper.x0), 0) : max(int(x1 - paper.x0) + 1, 0)] = False
-    return not changed.any()
+def changes_outside(before, after, frames):
+    changed, paper = (abs(pixels(before) - pixels(after)) > 8).any(axis=2), Box(*before.get_bbox())
+    for frame in frames:
+        # Paragraphs in a column share their room.
+        room = union([frame.room, frame.above.room]) if frame.above else frame.room
+        # A room ends at the height of capitals. Accents and tails reach further.
+        for box in (room.grown(0.4 * frame.size + 1), *(cover.box.grown(1) for cover in frame.covers)):
+            changed[pixels_in(box.through(frame.view.matrix.inverse()), paper)] = False
+    return np.argwhere(changed)
 
 
 def measure(path, target, keep):
@@ -147,20 +174,23 @@ def measure(path, target, keep):
     if keep:
         (keep / f"{path.stem}.{target}.pdf").write_bytes(output)
     settings = document.fit(translations, Typesetter(language(target)), lambda *_: None)
-    reported = {int(found[1]) - 1 for found in map(LEFT.match, reports) if found}
     faults = []
     pairs = zip(pypdfium2.PdfDocument(data), pypdfium2.PdfDocument(output), strict=True)
     for number, (before, after) in enumerate(pairs):
         source, result = list(characters(before)), list(characters(after))
-        still = {(letter, origin) for letter, _, _, origin in result}
-        for word in words(source, Box(*before.get_bbox())):
-            counts["words"] += 1
-            counts["replaced"] += number in reported or not still.issuperset(word)
-        collision = collides(result, {(letter, origin) for letter, _, _, origin in source})
-        intact = is_intact(before, after, [s for s in settings if s.frame.view.page == number])
-        counts.update(clean=not collision, intact=intact)
+        old, new = Counter(words(source, before)), Counter(words(result, after))
+        left = Counter(
+            {word: count for word, count in (old & new).items() if word not in STAND_INS[target][0]}
+        )
+        counts.update(words=old.total(), replaced=old.total() - left.total())
+        faults += [f"left on page {number + 1}: {' '.join(left)[:80]}"] if left else []
+        collision = collides(result, {each.identity for each in source})
+        changed = changes_outside(before, after, document.pages[number].frames)
+        counts.update(clean=not collision, intact=not len(changed))
         faults += [f"collision on page {number + 1} at {collision}"] if collision else []
-        faults += [] if intact else [f"changed pixels on page {number + 1}"]
+        faults += (
+            [f"{len(changed)} pixels changed on page {number + 1}, from {changed[0]}"] if len(changed) else []
+        )
     return counts, [s.scale for s in settings for _ in s.frame.text], faults
 
 
@@ -175,8 +205,13 @@ def row(name, target, counts, scales, faults=()):
         f"{median(scales):.0%}",
         counts["shrunk"],
     ]
-    cells += [counts["intact"], f"{counts['cpu'] / pages:.2f}", "; ".join(faults)]
+    cells += [
+        counts["intact"],
+        f"{counts['cpu'] / pages:.2f}",
+    ]
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    for fault in faults:
+        print(f"  {fault}", file=sys.stderr)
 
 
 def main():
@@ -185,15 +220,15 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder for the outputs")
     parser.add_argument("--only", choices=STAND_INS, help="one language")
     arguments = parser.parse_args()
-    print("| File | Into | Pages | Replaced | Clean | Size | Shrunk | Intact | CPU | Faults |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|---|")
+    print("| File | Into | Pages | Replaced | Clean | Size | Shrunk | Intact | CPU |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for target in [arguments.only] if arguments.only else STAND_INS:
         total, all_scales = Counter(), []
         for path in arguments.files:
             try:
                 counts, scales, faults = measure(path, target, arguments.keep)
             except InputError as error:
-                print(f"| {path.name} | {target} | | | | | | | | refused: {error} |")
+                print(f"| {path.name} | {target} | refused: {error} |")
                 continue
             row(path.name, target, counts, scales, faults)
             total.update(counts)

@@ -16,7 +16,10 @@ def parse(data: bytes, options: ParseOptions) -> Document:
     except ModuleNotFoundError as error:
         if error.name not in _EXTRA:
             raise
-        raise InputError('PDF files need the `pdf` extra: pip install ".[pdf]"') from None
+        raise InputError(
+            "PDF support is not installed: in your clone of glossweave, "
+            "run `uv sync --extra pdf` or `pip install '.[pdf]'`"
+        ) from None
     return PdfDocument(data, options)
 
 

@@ -12,7 +12,7 @@ import regex
 from glossweave.formats.pdf.canvas import INK, Canvas
 from glossweave.formats.pdf.formulas import is_prose
 from glossweave.formats.pdf.geometry import Box, union
-from glossweave.formats.pdf.lines import UNSPACED, Line, is_bullet, is_marker
+from glossweave.formats.pdf.lines import UNSPACED, Line, is_bullet, is_marker, text_of
 
 WIDE = 14  # em; anything narrower may be a cell or a label
 SENTENCE_END = re.compile(r"""[.!?:。！？：؟][)\]”’"'»」』）]*$""")
@@ -89,25 +89,20 @@ def _gather(lines: Sequence[Line], canvas: Canvas) -> list[Block]:
 
 
 def _absorb_strays(blocks: Sequence[Block], lines: Sequence[Line]) -> set[Line]:
-    """Gives each piece that lies inside a paragraph to the line there, from which a wide space parted it."""
-    by_height, strays = sorted(lines, key=lambda line: line.y), set()
+    """Gives each piece that lies inside a paragraph to the nearest of its lines, and returns them."""
+    by_height, strays = sorted(lines, key=lambda line: line.y), set[Line]()
     for block in sorted(blocks, key=lambda block: -len(block.lines)):
-        if len(block.lines) > 1 and any(map(is_prose, block.lines)):
-            box, em = block.box, block.size
-            for line in (line for line in block.lines if line not in strays):
-                for other in sorted(
-                    _between(line.y - 0.4 * em, line.y + 0.4 * em, by_height),
-                    key=lambda o: abs(o.x0 - line.x0),
-                ):
-                    inside = (
-                        box.x0 - em < other.x0
-                        and other.x1 < box.x1 + em
-                        and box.x0 < other.x1
-                        and other.x0 < box.x1
-                    )
-                    if inside and other is not line and other not in strays and other.size < 1.3 * em:
-                        line.absorb(other)
-                        strays.add(other)
+        own = [line for line in block.lines if line not in strays]
+        if len(own) < 2 or not any(map(is_prose, own)):
+            continue
+        box, em = block.box, block.size
+        for other in sorted(_between(box.y0, box.y1, by_height), key=lambda line: line.x0):
+            inside = box.x0 - em < other.x0 < box.x1 and box.x0 < other.x1 < box.x1 + em
+            if inside and other.size < 1.3 * em and other not in own and other not in strays:
+                nearest = min(own, key=lambda line: abs(line.y - 0.25 * em - (other.y - 0.25 * other.size)))
+                if len(other.glyphs) < 12 or _overlap_with(nearest)(other) < 0:
+                    nearest.absorb(other)
+                    strays.add(other)
     return strays
 
 
@@ -294,6 +289,9 @@ def _set_marker_apart(line: Line) -> None:
     length = 1 if is_bullet(line.glyphs[:1]) else _first_word(line)
     marker, rest = line.glyphs[:length], line.glyphs[length:]
     initial = re.fullmatch(r"[A-Z]\.|—", "".join(glyph.text for glyph in marker))
-    if rest and not line.marker and not initial and is_marker(marker):
+    if not rest or line.marker or initial:
+        return
+    numbered = text_of(marker).isdigit() and length < 3 and rest[0].x0 - marker[-1].x1 > 0.8 * line.size
+    if numbered or is_marker(marker):
         line.marker, line.glyphs = marker, rest
         line.x0 = min(glyph.x0 for glyph in rest)

@@ -85,12 +85,13 @@ class Shown(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A straight line or a filled path: perhaps an underline, a fraction's bar or a tint behind a word."""
+    """A short path: perhaps an underline, a fraction's bar, or a tint or frame around a word."""
 
     place: Place
     number: int
     box: Box
     paint: Paint
+    stroked: bool
 
 
 class Picture(NamedTuple):
@@ -223,7 +224,7 @@ class Walk:
     def _paint(self, place: Place, operator: str) -> Iterator[Shape]:
         path, self._points, state = self._points, [], self._state
         filled = operator in _FILLS
-        if operator == "n" or not 0 < len(path) <= (10 if filled else 2):
+        if operator == "n" or not 0 < len(path) <= 10:
             return
         points = []
         for step in path:
@@ -233,4 +234,4 @@ class Walk:
             points += zip(numbers[::2], numbers[1::2], strict=True)
         box = around(points).grown(0 if filled else state.line_width / 2).through(state.matrix)
         self._shapes += 1
-        yield Shape(place, self._shapes, box, state.fill if filled else state.stroke)
+        yield Shape(place, self._shapes, box, state.fill if filled else state.stroke, not filled)

@@ -28,12 +28,12 @@ def attach_shapes(lines: Sequence[Line], shapes: Iterable[Shape], canvas: Canvas
 def _attach(line: Line, shape: Shape) -> bool:
     box, em = shape.box, line.size
     start = line.marker[0].x0 if line.marker else line.x0
-    if box.x0 < start - 0.4 * em or box.x1 > line.x1 + 0.4 * em:
+    if box.x0 < start - 0.5 * em or box.x1 > line.x1 + 0.5 * em:
         return False
-    if box.y0 < line.y - 1.2 * em or box.y1 > line.y + 0.45 * em:
+    if box.y0 < line.y - 1.25 * em or box.y1 > line.y + 0.55 * em:
         return False
     covered = [glyph for glyph in line.marker + line.glyphs if box.x0 < glyph.middle < box.x1]
-    if not covered or min(glyph.x0 for glyph in covered) - box.x0 > 0.4 * em:
+    if not covered or min(glyph.x0 for glyph in covered) - box.x0 > 0.5 * em:
         return False
     thin, whole = box.height < 0.15 * em, len(covered) >= len(line.glyphs)
     if (
@@ -43,17 +43,27 @@ def _attach(line: Line, shape: Shape) -> bool:
     ):
         return False  # it underlines the line above
     if all(glyph.kept for glyph in covered):
-        line.bars.append(shape)
-    elif thin and box.y0 > line.y - 0.5 * em and (not whole or abs(box.x0 - covered[0].x0) < 0.15 * em):
+        line.bars.append(shape._replace(stroked=shape.stroked and not thin))
+    elif thin and -0.5 * em < box.y0 - line.y < 0.3 * em and _spans_words(box, covered, line):
         for glyph in covered:
             glyph.stroke = "underline" if box.y1 > line.y else "strike"
-    elif box.height > 0.8 * em and not whole:
+    elif box.height > 0.8 * em and not (whole or shape.stroked):
         for glyph in covered:
             glyph.tint = shape.paint
     else:
         return False
     line.shapes.append(shape.number)
     return True
+
+
+def _spans_words(box: Box, covered: Sequence[Glyph], line: Line) -> bool:
+    """False for a dash of a table's dashed rule, which begins and ends anywhere."""
+    start, end = min(glyph.x0 for glyph in covered), max(glyph.x1 for glyph in covered)
+    return (
+        -0.35 < (box.x0 - start) / line.size < 0.1
+        and box.x1 > end - 0.1 * line.size
+        and box.width > 0.6 * line.size
+    )
 
 
 def attach_links(page: pikepdf.Page, lines: Sequence[Line], canvas: Canvas) -> dict[int, set[int]]:

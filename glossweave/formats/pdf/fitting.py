@@ -18,6 +18,7 @@ SMALLEST = 0.4
 _SCALES = [step / 40 for step in range(40, round(SMALLEST * 40) - 1, -1)]
 # Text of one size on a page is set at one scale. What needs less than this shrinks alone.
 _LEAST_SHARED_BY_BODY, _LEAST_SHARED = 0.75, 0.85
+_MOST_MOVED = 64  # words, to fill a line
 _ASCENT, _DESCENT = 0.72, 0.18  # em, as in the box of a line
 _UNSPACED = f"[{scripts.UNSPACED}]"
 _WORD = regex.compile(rf"\s*(?:(?={_UNSPACED})\X\p{{P}}*|[^\s{scripts.UNSPACED}]+)\s*|\s+")
@@ -113,7 +114,7 @@ class Fitter:
         searches = []
         for first, second in pairs:
             pieces = words(second.spans)
-            cuts = [index for index in range(min(len(pieces), 64)) if _may_cut(pieces, index)] or [0]
+            cuts = [index for index in range(min(len(pieces), _MOST_MOVED)) if _may_cut(pieces, index)] or [0]
             searches.append((first, second, pieces, cuts))
         while unsettled := [search for search in searches if len(search[3]) > 1]:
             trials = [
@@ -125,6 +126,7 @@ class Fitter:
                 cuts[:] = cuts[middle:] if lines <= _lines(first, first.scale) else cuts[:middle]
         for first, second, pieces, (cut,) in searches:
             first.spans, second.spans = _whole([*first.spans, *pieces[:cut]]), _whole(pieces[cut:])
+            first.runs_on = cut < min(len(pieces), _MOST_MOVED) - 2
         seconds = [second for _, second in pairs]
         for second, lines in zip(seconds, self._typesetter.lines(seconds), strict=True):
             second.lines[second.scale] = max(lines, 1)

@@ -36,11 +36,17 @@ class Stamp(NamedTuple):
     colour: Colour
 
 
+class Bar(NamedTuple):
+    box: Box
+    colour: Colour
+    hollow: bool = False
+
+
 class Drawing(NamedTuple):
     """Glyphs and bars that move as one. Their origin is on the baseline at the left, and y grows upwards."""
 
     stamps: Sequence[Stamp]
-    bars: Sequence[tuple[Box, Colour]]
+    bars: Sequence[Bar]
     extent: Box
     link: Link | None
 
@@ -78,7 +84,7 @@ class Frame:
     has_leader: bool
     glyphs: Sequence[int]
     shapes: Sequence[int]
-    covers: Sequence[tuple[Box, Colour]]  # to paint over its lines in a scan
+    covers: Sequence[Bar]  # to paint over its lines in a scan
     above: "Frame | None" = None  # the frame with which it shares its room, in one column of body text
 
     @property

@@ -24,6 +24,7 @@ _NUMBERED = regex.compile(
 _ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸˘˙¯˝˛", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327\u0306\u0307\u0304\u030b\u0328", strict=True))  # fmt: skip
 _MIRRORED = str.maketrans("()[]{}", ")(][}{")
 _LEADER = re.compile(r"\.{5,}|\.{3,}(?=[\divx]+$)")
+_LABEL = re.compile(r"[A-Z][a-z]{2,}\.?\d[\d.:–-]*")  # Table 2-1, before its spaces are found
 _WORD_GAP = 0.7  # em; a wider gap may part two cells
 
 
@@ -56,11 +57,15 @@ class Line:
         return text_of(self.glyphs)
 
     def absorb(self, other: "Line") -> None:
-        """Takes in a piece of its own baseline."""
+        """Takes in a piece that stands beside it, or a part of a formula that stands over or under it."""
         theirs = other.marker + other.glyphs
-        later = theirs if other.x0 > self.x0 else self.glyphs
-        later[0].spaced = other.glyphs[0].spaced = True
-        self.glyphs = self.glyphs + theirs if later is theirs else theirs + self.glyphs
+        at = sum(glyph.middle < other.x0 for glyph in self.glyphs)
+        if other.x0 < self.x1 and self.x0 < other.x1:
+            for glyph in theirs:
+                glyph.kept |= other.size < 0.86 * self.size or not glyph.text.isalpha()
+        else:
+            (theirs if at else self.glyphs)[0].spaced = other.glyphs[0].spaced = True
+        self.glyphs[at:at] = theirs
         self.silent += other.silent + other.leader
         self.shapes += other.shapes
         self.bars += other.bars
@@ -88,7 +93,8 @@ def find_lines(glyphs: Sequence[Glyph], canvas: Canvas) -> list[Line]:
             for other in bands[max(index - 4, 0) : index + 5]
             if 0.7 < abs(other[0].y - band[0].y) / band[0].size < 2.1
         ]
-        row = [line for joined in _joined(band, near) for line in _cut(joined, canvas)]
+        figures = _figures_below(band, bands[index + 1 : index + 5])
+        row = [line for joined in _joined(band, near) for line in _cut(joined, figures, canvas)]
         lines += _with_markers(row, canvas)
     for line in lines:
         _put_in_reading_order(line, canvas.view.mirrored)
@@ -145,7 +151,7 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
         return True
     if any(abs(piece.x0 - right.x0) < 0.02 * em for piece in neighbours):
         return False  # it starts a column
-    if gap < 1.1 and left.glyphs[-1].text == ":":
+    if (gap < 1.1 and left.text.endswith(":")) or (gap < 2 and usual > 0.17 and _LABEL.fullmatch(left.text)):
         return True
     # A gap between cells goes on in the lines above and below. A wide space has text there.
     covered = any(
@@ -161,8 +167,29 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
     return worded and (evenly_spaced or (covered and justified))
 
 
-def _cut(glyphs: list[Glyph], canvas: Canvas) -> Iterator[Line]:
-    """The glyphs of one baseline from left to right, cut at rules and after leaders."""
+def _figures_below(band: Sequence[Line], below: Sequence[Sequence[Line]]) -> list[Glyph]:
+    """The glyphs of the next rows, if they are a table of numbers."""
+    rows = [other for other in below if other[0].y - band[0].y < 6 * band[0].size]
+    glyphs = [glyph for row in rows for piece in row for glyph in piece.glyphs]
+    return glyphs if len(rows) > 1 and 5 * sum(glyph.text.isdigit() for glyph in glyphs) > len(glyphs) else []
+
+
+def _cuts_over_columns(line: Line, figures: Sequence[Glyph]) -> set[int]:
+    """Where a table's heads part, if each wide space in the line stands over a gap between its columns."""
+    under = [glyph for glyph in figures if line.x0 < glyph.middle < line.x1]
+    if 2 * sum(glyph.text.isdigit() for glyph in under) <= len(under):
+        return set()
+    gaps = {
+        index: (before.x1 + after.x0) / 2
+        for index, (before, after) in enumerate(pairwise(line.glyphs), 1)
+        if after.x0 - before.x1 > 0.4 * line.size
+    }
+    crossed = any(glyph.x0 < middle < glyph.x1 for middle in gaps.values() for glyph in under)
+    return set() if crossed else set(gaps)
+
+
+def _cut(glyphs: list[Glyph], figures: Sequence[Glyph], canvas: Canvas) -> Iterator[Line]:
+    """The glyphs of one baseline from left to right, cut between cells and after leaders."""
     glyphs, silent = _without_silent(glyphs)
     if not glyphs:
         return
@@ -175,7 +202,7 @@ def _cut(glyphs: list[Glyph], canvas: Canvas) -> Iterator[Line]:
                 cuts.add(index)
     dotted = "".join("." if g.text in (".", "·", "…", "・", "‥") else (g.text or "?")[0] for g in glyphs)
     leaders = {found.end(): found.start() for found in _LEADER.finditer(dotted)}
-    cuts |= set(leaders)
+    cuts |= set(leaders) or _cuts_over_columns(whole, figures)
     for start, end in pairwise(sorted(cuts)):
         dots = leaders[end] if leaders.get(end, 0) > start else end
         own = set(glyphs[start:end])

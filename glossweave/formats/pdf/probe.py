@@ -41,7 +41,8 @@ def probe(source: pikepdf.Pdf, fonts: Fonts) -> None:
         remaining, shown = iter(font.characters), specimens.make_indirect(copied(font.source))
         while codes := list(islice(remaining, _ON_A_PAGE)):
             sheets.append((font, codes))
-            add_page(b"".join(map(_specimen, range(len(codes)), codes)), Font={"/F": shown})
+            content = b"".join(_specimen(code, *_place(font, number)) for number, code in enumerate(codes))
+            add_page(content, Font={"/F": shown})
     names = {key: f"/C{number}" for number, key in enumerate(fonts.spaces)}
     add_page(
         "".join(_patch(names.get(paint.space, paint.space), paint) for paint in fonts.colours).encode(),
@@ -67,10 +68,15 @@ def _patch(space: str, paint: Paint) -> str:
     return f"q {space} cs {components} scn 0 0 1 1 re f Q\n" if components else "0 0 1 1 re f\n"
 
 
-def _specimen(number: int, code: bytes) -> bytes:
+def _place(font: Font, number: int) -> tuple[int, int]:
+    """In steps. Each specimen starts at 0 in its writing direction, where coordinates are most precise."""
+    return (-number, 0) if font.vertical else (0, -number)
+
+
+def _specimen(code: bytes, x: int, y: int) -> bytes:
     """The character twice, since PDFium passes over a lone space, and once more to show its advance."""
-    digits, at = code.hex().encode(), -3 * _STEP * number
-    return b"BT /F %d Tf %d Tc %d %d Td <%s%s> Tj <%s> Tj ET\n" % (_SIZE, _STEP, at, at, *[digits] * 3)
+    digits = code.hex()
+    return f"BT /F {_SIZE} Tf {_STEP} Tc {x * _STEP} {y * _STEP} Td <{digits * 2}> Tj <{digits}> Tj ET\n".encode()
 
 
 def _read(page: Any, font: Font, codes: Sequence[bytes]) -> None:
@@ -83,11 +89,11 @@ def _read(page: Any, font: Font, codes: Sequence[bytes]) -> None:
     thirds = list(page.get_objects())[1::2]
     for number, (code, third) in enumerate(zip(codes, thirds, strict=False)):
         *_, left, bottom = third.get_matrix().get()
-        travelled = (bottom if font.vertical else left) + 3 * _STEP * number
+        travelled = bottom if font.vertical else left
         x0, y0, x1, y1 = third.get_bounds()
         ink = Box((x0 - left) / _SIZE, (y0 - bottom) / _SIZE, (x1 - left) / _SIZE, (y1 - bottom) / _SIZE)
         font.characters[code] = Character(
-            _spelled(found[-3 * number, -3 * number]),
+            _spelled(found[_place(font, number)]),
             (travelled / 2 - _STEP) / _SIZE,
             ink if min(ink.width, ink.height) > 0.002 else None,
         )

@@ -14,7 +14,7 @@ from glossweave.formats.pdf.content import Picture, Shape, Shown, Walk
 from glossweave.formats.pdf.decorations import annotations, attach_links, attach_shapes
 from glossweave.formats.pdf.fonts import Face, Font, Fonts
 from glossweave.formats.pdf.formulas import is_prose, mark_kept
-from glossweave.formats.pdf.frames import Frame, Page, Style, Text
+from glossweave.formats.pdf.frames import Bar, Frame, Page, Style, Text
 from glossweave.formats.pdf.geometry import Box, View, union
 from glossweave.formats.pdf.glyphs import Glyph, lay_out
 from glossweave.formats.pdf.lines import Line, find_lines, text_of
@@ -194,5 +194,5 @@ def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Line, Cover]
         has_leader=bool(lines[-1].leader),
         glyphs=[g.number for line in lines for g in line.marker + line.glyphs + line.leader + line.silent],
         shapes=[number for line in lines for number in line.shapes],
-        covers=[covers[line][:2] for line in lines if line in covers],
+        covers=[Bar(*covers[line][:2]) for line in lines if line in covers],
     )

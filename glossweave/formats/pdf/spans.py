@@ -6,7 +6,17 @@ from itertools import groupby
 from pikepdf import Matrix
 
 from glossweave.formats.pdf.fonts import Paint
-from glossweave.formats.pdf.frames import LINE_END_HYPHEN, Colour, Drawing, Kept, Span, Stamp, Style, Text
+from glossweave.formats.pdf.frames import (
+    LINE_END_HYPHEN,
+    Bar,
+    Colour,
+    Drawing,
+    Kept,
+    Span,
+    Stamp,
+    Style,
+    Text,
+)
 from glossweave.formats.pdf.geometry import Box, View, union
 from glossweave.formats.pdf.glyphs import Glyph
 from glossweave.formats.pdf.lines import UNSPACED, Line, text_of
@@ -76,7 +86,8 @@ class SpanReader:
     def _drawing(self, glyphs: Sequence[Glyph], line: Line, x0: float, x1: float) -> Drawing:
         view = self._view
         own = [*glyphs, *(glyph for glyph in line.silent if x0 <= (glyph.ink.x0 + glyph.ink.x1) / 2 < x1)]
-        bars = [bar for bar in line.bars if x0 <= (bar.box.x0 + bar.box.x1) / 2 < x1]
+        bars = [bar for bar in line.bars if any(bar.box.x0 < glyph.middle < bar.box.x1 for glyph in glyphs)]
+        x0, x1 = min([x0, *(bar.box.x0 for bar in bars)]), max([x1, *(bar.box.x1 for bar in bars)])
         from_page = self._upright @ Matrix(1, 0, 0, -1, x1 - view.size[0] if view.mirrored else -x0, line.y)
         from_view = Matrix(-1, 0, 0, -1, x1, line.y) if view.mirrored else Matrix(1, 0, 0, -1, -x0, line.y)
         stamps = [
@@ -91,7 +102,7 @@ class SpanReader:
         ink = union(glyph.ink for glyph in own)
         return Drawing(
             stamps,
-            [(bar.box.through(from_view), self._colours[bar.paint]) for bar in bars],
+            [Bar(bar.box.through(from_view), self._colours[bar.paint], bar.stroked) for bar in bars],
             Box(0, line.y - ink.y1, max(x1 - x0, 0.1), line.y - ink.y0),
             self._look(glyphs[0]).link,
         )

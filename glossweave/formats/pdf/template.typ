@@ -29,8 +29,9 @@
   set text(size: frame.size * 1pt, dir: if frame.rtl { rtl } else { ltr }, hyphenate: frame.hyphenate)
   set align((left: left, right: right, center: center).at(frame.align))
   par(justify: frame.justify, leading: (frame.pitch - frame.size) * 1pt, hanging-indent: frame.indent * 1pt, {
-    h((frame.first-indent) * 1pt)
+    h(frame.first-indent * 1pt)
     frame.runs.map(piece).join()
+    if frame.runs-on { linebreak(justify: true) }
     if frame.leader != none { box(width: 1fr, inset: (x: 0.15em), repeat(gap: 0.2em, piece(frame.leader))) }
   })
 })

@@ -31,6 +31,7 @@ class Setting:
     lines: dict[float, int] = field(default_factory=dict)  # at each scale that has been measured
     length: float = 0  # on one line, at full size
     longest_word: float = 0
+    runs_on: bool = False  # its last line is full, and its paragraph goes on in another frame
 
     @property
     def size(self) -> float:
@@ -118,6 +119,7 @@ class Typesetter:
             "rtl": starts_right if frame.has_leader else self._target.right_to_left,
             "align": "center" if frame.align == "center" else "right" if at_right else "left",
             "justify": frame.align == "justify",
+            "runs-on": setting.runs_on and frame.align == "justify",
             "hyphenate": frame.lines > 1 and frame.align != "center",
             "first-indent": first_indent,
             "indent": indent,
@@ -129,7 +131,7 @@ class Typesetter:
         runs = []
         for index, span in enumerate(spans):
             if isinstance(span, Text):
-                runs.append(self._run(span.text, span.style))
+                runs.append(self._run(span.text if index else span.text.lstrip(), span.style))
                 continue
             before = spans[index - 1].text[-1:] if index else " "
             after = spans[index + 1].text[:1] if index + 1 < len(spans) else " "

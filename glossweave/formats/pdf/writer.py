@@ -11,7 +11,7 @@ from pikepdf import Matrix, Name
 from glossweave.formats.pdf.decorations import annotations, areas
 from glossweave.formats.pdf.eraser import erase
 from glossweave.formats.pdf.fonts import Fonts
-from glossweave.formats.pdf.frames import Colour, Drawing, Link, Page
+from glossweave.formats.pdf.frames import Bar, Colour, Drawing, Link, Page
 from glossweave.formats.pdf.geometry import Box, View
 from glossweave.formats.pdf.typesetter import Setting, Typesetter
 
@@ -62,7 +62,9 @@ class Writer:
                 links += [(meaning, box) for box in areas(anchor)]
         links += [(each.link, each.extent.through(matrix).grown(1)) for each, matrix in drawings if each.link]
         fonts: dict[str, Any] = {}
-        covers = [_rectangle(box.through(from_view), colour) for s in sheet for box, colour in s.frame.covers]
+        covers = [
+            _rectangle(Bar(bar.box.through(from_view), bar.colour)) for s in sheet for bar in s.frame.covers
+        ]
         content = [*covers, b"/Text Do", *(_drawn(drawing, matrix, fonts) for drawing, matrix in drawings)]
         text = self._pdf.copy_foreign(typeset.as_form_xobject())
         layer = self._pdf.make_stream(
@@ -107,20 +109,21 @@ def _numbers(numbers: Sequence[float]) -> bytes:
     return b" ".join(b"%.5f" % number for number in numbers)
 
 
-def _fill(colour: Colour) -> bytes:
-    return _numbers([value / 255 for value in colour]) + b" rg"
+def _colour(colour: Colour) -> bytes:
+    return _numbers([value / 255 for value in colour])
 
 
-def _rectangle(box: Box, colour: Colour) -> bytes:
-    return b"%s %s re f" % (_fill(colour), _numbers([box.x0, box.y0, box.width, box.height]))
+def _rectangle(bar: Bar) -> bytes:
+    box, paint = bar.box, b"%s RG 0.4 w %s re S" if bar.hollow else b"%s rg %s re f"
+    return paint % (_colour(bar.colour), _numbers([box.x0, box.y0, box.width, box.height]))
 
 
 def _drawn(drawing: Drawing, matrix: Matrix, fonts: dict[str, Any]) -> bytes:
     """Its instructions. The fonts that they name are added to `fonts`."""
-    steps = [b"q %s cm" % _numbers(matrix.shorthand), *(_rectangle(*bar) for bar in drawing.bars), b"BT"]
+    steps = [b"q %s cm" % _numbers(matrix.shorthand), *map(_rectangle, drawing.bars), b"BT"]
     for font, code, place, colour in drawing.stamps:
         name = f"/F{font.number}"
         fonts[name] = font.source
-        shown = (name.encode(), _fill(colour), _numbers(place.shorthand), code.hex().encode())
-        steps.append(b"%s 1 Tf %s %s Tm <%s> Tj" % shown)
+        shown = (name.encode(), _colour(colour), _numbers(place.shorthand), code.hex().encode())
+        steps.append(b"%s 1 Tf %s rg %s Tm <%s> Tj" % shown)
     return b"\n".join([*steps, b"ET Q"])
