@@ -123,7 +123,10 @@ def words(found, page):
     fixed = {
         each.font for each in found if advances[each.font, True, False] & advances[each.font, False, True]
     }
-    is_code = {font: font in fixed or NOT_PROSE.search(font[0]) for font, _, _ in advances}
+    is_code = {
+        font: (font in fixed and font[0] != b"GlyphLessFont") or NOT_PROSE.search(font[0])
+        for font, _, _ in advances
+    }
     text = "".join(" " if each.letter.isascii() and is_code[each.font] else each.letter for each in found)
     for start, end, _ in list(find_verbatim(text)):
         text = text[:start] + " " * (end - start) + text[end:]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -12,7 +12,7 @@ import regex
 from glossweave.formats.pdf.canvas import INK, Canvas
 from glossweave.formats.pdf.formulas import is_prose
 from glossweave.formats.pdf.geometry import Box, union
-from glossweave.formats.pdf.lines import UNSPACED, Line, is_bullet, is_marker, text_of
+from glossweave.formats.pdf.lines import UNSPACED, Line, is_marker, starts_with_bullet, text_of
 
 WIDE = 14  # em; anything narrower may be a cell or a label
 SENTENCE_END = re.compile(r"""[.!?:。！？：؟][)\]”’"'»」』）]*$""")
@@ -49,6 +49,8 @@ def find_blocks(lines: list[Line], canvas: Canvas) -> list[Block]:
             break
         lines = [line for line in lines if line not in strays]
         blocks = _gather(lines, canvas)
+    by_height = sorted(lines, key=lambda line: line.y)
+    blocks = [part for block in blocks for part in _around_others(block, by_height)]
     for block in blocks:
         if not block.runs_on:
             _set_marker_apart(block.lines[0])
@@ -61,7 +63,7 @@ def _gather(lines: Sequence[Line], canvas: Canvas) -> list[Block]:
     steps = Counter(
         round((line.y - upper.y) / line.size, 1)
         for line, upper in above.items()
-        if upper and upper.x1 - upper.x0 > WIDE * upper.size and line.text[:1].islower()
+        if upper and upper.x1 - upper.x0 > WIDE * upper.size and _reads_on(upper, line)
     )
     widest_step = max([1.65, *(step + 0.1 for step, count in steps.items() if count > 1)])
     prose = {line for line in lines if is_prose(line)}
@@ -86,6 +88,26 @@ def _gather(lines: Sequence[Line], canvas: Canvas) -> list[Block]:
             blocks.append(block := Block([line], runs_on=goes_on))
         ending[line] = block
     return blocks
+
+
+def _reads_on(upper: Line, line: Line) -> bool:
+    if _CASELESS.match(line.text):
+        return upper.x1 > line.x1 - line.size and not SENTENCE_END.search(upper.text)
+    return line.text[:1].islower()
+
+
+def _around_others(block: Block, by_height: Sequence[Line]) -> Iterator[Block]:
+    """The block, cut wherever its rectangle would take in a line of another."""
+    box, own = block.box, set(block.lines)
+    others = [line.box for line in _between(box.y0, box.y1, by_height) if line not in own]
+    others = [other for other in others if other.meets(box.grown(-0.3 * block.size))]
+    part = Block(block.lines[:1], block.runs_on)
+    for line in block.lines[1:]:
+        if others and any(map(union([part.box, line.box]).grown(-0.3 * block.size).meets, others)):
+            yield part
+            part = Block([], runs_on=True)
+        part.lines.append(line)
+    yield part
 
 
 def _absorb_strays(blocks: Sequence[Block], lines: Sequence[Line]) -> set[Line]:
@@ -164,7 +186,7 @@ def _is_like(block: Block, line: Line, widest_step: float) -> bool:
     step = line.y - last.y
     if abs(last.size - em) > 0.07 * loose * em or last.leader:
         return False
-    if step > (2.1 if _CASELESS.search(line.text) else widest_step) * em:
+    if step > max(2.1 if _CASELESS.search(line.text) else 0, widest_step) * em:
         return False
     if len(block.lines) > 1 and step > block.pitch + 0.17 * loose * em and not line.text[:1].islower():
         return False
@@ -189,7 +211,7 @@ def _is_centred(one: Line, other: Line) -> bool:
 def _is_parted(block: Block, line: Line, canvas: Canvas) -> bool:
     """Whether a rule stands above the line, or a bullet or number before it."""
     last, em = block.lines[-1], line.size
-    if line.marker or is_bullet(line.glyphs[:1]) or has_drawn_bullet(line, canvas):
+    if line.marker or starts_with_bullet(line) or has_drawn_bullet(line, canvas):
         return True
     if is_marker(line.glyphs[: _first_word(line)]):
         first = block.lines[0]
@@ -286,7 +308,7 @@ def _keeps_shape(block: Block, line: Line, canvas: Canvas) -> bool:
 
 def _set_marker_apart(line: Line) -> None:
     """Sets apart the bullet or number that opens a block, if words follow it."""
-    length = 1 if is_bullet(line.glyphs[:1]) else _first_word(line)
+    length = 1 if starts_with_bullet(line) else _first_word(line)
     marker, rest = line.glyphs[:length], line.glyphs[length:]
     initial = re.fullmatch(r"[A-Z]\.|—", "".join(glyph.text for glyph in marker))
     if not rest or line.marker or initial:

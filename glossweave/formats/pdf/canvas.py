@@ -79,6 +79,12 @@ class Canvas:
     def has_ink(self, box: Box) -> bool:
         return bool((self._pixels[self._slices(box)] == INK).any())
 
+    def ink_in(self, box: Box) -> Box | None:
+        """The box, narrowed to the ink in it."""
+        rows, columns = self._slices(box)
+        inked = np.flatnonzero((self._pixels[rows, columns] == INK).any(axis=0)) + columns.start
+        return box._replace(x0=inked[0] / self._scale, x1=inked[-1] / self._scale) if inked.size else None
+
     def has_rule(self, box: Box, upright: bool) -> bool:
         """Whether something drawn runs through the box from side to side, or from top to bottom."""
         inked = self._pixels[self._slices(box)] == INK

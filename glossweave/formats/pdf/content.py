@@ -11,9 +11,8 @@ from pikepdf import Matrix
 from glossweave.errors import InputError
 from glossweave.formats.pdf.fonts import Font, Fonts, Paint
 from glossweave.formats.pdf.geometry import Box, around
-
-MAX_INSTRUCTIONS = 2_000_000  # on one page, counting a form each time it is drawn
-MAX_FORM_DEPTH = 30
+from glossweave.formats.pdf.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_TOKENS
+from glossweave.formats.pdf.objects import entry
 
 _DEVICE_SPACES = {"g": "/DeviceGray", "rg": "/DeviceRGB", "k": "/DeviceCMYK"}
 _SPACINGS = {"Tc": "spacing", "Tw": "word_spacing", "Tz": "stretch", "TL": "leading", "Ts": "rise"}
@@ -98,9 +97,15 @@ class Picture(NamedTuple):
     box: Box
 
 
+def _named(resources: Any, kind: str, name: Any) -> Any:
+    listed = entry(resources, kind)
+    return listed.get(name) if isinstance(listed, pikepdf.Dictionary) else None
+
+
 class Walk:
     def __init__(self, page: pikepdf.Page, fonts: Fonts) -> None:
-        self.root = Stream(page.obj, page.resources, list(pikepdf.parse_content_stream(page)))
+        self.root = Stream(page.obj, page.obj.get("/Resources"), list(pikepdf.parse_content_stream(page)))
+        self.lacks_font = False  # some text is shown in a font that the file does not define
         self._fonts = fonts
         self._state = State()
         self._line = Matrix()
@@ -114,10 +119,8 @@ class Walk:
 
     def _walk(self, stream: Stream, depth: int) -> Iterator[Shown | Shape | Picture]:
         self._instructions += len(stream.instructions) + 10
-        if self._instructions > MAX_INSTRUCTIONS:
-            raise InputError(f"a page has more than {MAX_INSTRUCTIONS:,} drawing instructions")
-        if depth > MAX_FORM_DEPTH:
-            raise InputError(f"drawings are nested more than {MAX_FORM_DEPTH} levels deep")
+        if self._instructions > MAX_TOKENS or depth > MAX_DEPTH:  # `limits` takes only a quick look
+            raise InputError("its drawings are too many or too deeply nested")
         saved: list[State] = []
         for at, instruction in enumerate(stream.instructions):
             operator = instruction.operator.unparse().decode("latin-1")
@@ -176,8 +179,10 @@ class Walk:
         state, resources = self._state, place.stream.resources
         painted = "fill" if operator.islower() else "stroke"
         if operator == "Tf":
-            state.font = None
-            state.font, state.size = self._fonts.font(resources.Font[operands[0]]), float(operands[1])
+            state.font, state.size = (
+                self._fonts.font(_named(resources, "/Font", operands[0])),
+                float(operands[1]),
+            )
         elif operator in _NUMBERS:
             setattr(state, _NUMBERS[operator], float(operands[0]))
         elif operator == "cm":
@@ -185,7 +190,7 @@ class Walk:
         elif operator.lower() in _DEVICE_SPACES:
             setattr(state, painted, Paint(_DEVICE_SPACES[operator.lower()], tuple(map(float, operands))))
         elif operator in ("cs", "CS"):
-            space = resources.get("/ColorSpace", {}).get(str(operands[0]), operands[0])
+            space = entry(resources, "/ColorSpace", str(operands[0])) or operands[0]
             setattr(state, painted, Paint(self._fonts.space(space)))
         elif operator.lower() in ("sc", "scn"):
             setattr(state, painted, Paint(getattr(state, painted).space, tuple(map(float, operands))))
@@ -205,12 +210,16 @@ class Walk:
         if operator in ("'", '"'):
             self._move("T*", ())
         if font is None:
+            self.lacks_font = True
             return
-        codes, offsets, position = [], [], self._advance
+        codes: list[bytes] = []
+        offsets, position = [], self._advance
         for item in operands[0] if operator == "TJ" else [operands[-1]]:
             if not isinstance(item, pikepdf.String):
                 position -= float(item) / 1000 * state.size * state.widening
                 continue
+            if self._glyphs + len(codes) + len(bytes(item)) // 2 > MAX_CHARACTERS:
+                raise InputError(f"it has more than {MAX_CHARACTERS:,} characters")
             for code in font.split(bytes(item)):
                 codes.append(code)
                 offsets.append(position)
@@ -226,7 +235,7 @@ class Walk:
         filled = operator in _FILLS
         if operator == "n" or not 0 < len(path) <= 10:
             return
-        points = []
+        points: list[tuple[float, float]] = []
         for step in path:
             numbers = [float(number) for number in step.operands]
             if len(numbers) == 4 and str(step.operator) == "re":

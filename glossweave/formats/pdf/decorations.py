@@ -11,6 +11,7 @@ from glossweave.formats.pdf.content import Shape
 from glossweave.formats.pdf.geometry import Box, around, union
 from glossweave.formats.pdf.glyphs import Glyph
 from glossweave.formats.pdf.lines import Line
+from glossweave.formats.pdf.objects import annotations, numbers
 
 
 def attach_shapes(lines: Sequence[Line], shapes: Iterable[Shape], canvas: Canvas) -> None:
@@ -71,10 +72,11 @@ def attach_links(page: pikepdf.Page, lines: Sequence[Line], canvas: Canvas) -> d
     first_with: dict[bytes, int] = {}
     held: dict[int, set[int]] = {}
     for index, annotation in annotations(page):
-        if annotation.get("/Subtype") != "/Link" or "/Rect" not in annotation:
+        if annotation.get("/Subtype") != "/Link" or len(numbers(annotation.get("/Rect"))) != 4:
             continue
-        target = annotation.get("/A", annotation.get("/Dest", annotation))
-        same = first_with.setdefault(target.unparse(resolved=True), index)  # one link has a box on each line
+        target = annotation.get("/A", annotation.get("/Dest"))
+        spelled = (target if isinstance(target, pikepdf.Object) else annotation).unparse(resolved=True)
+        same = first_with.setdefault(spelled, index)  # one link has a box on each line
         boxes = [area.through(canvas.view.matrix) for area in areas(annotation)]
         glyphs = [glyph for area in boxes for glyph in _glyphs_in(area, lines)]
         for glyph in glyphs:
@@ -86,17 +88,10 @@ def attach_links(page: pikepdf.Page, lines: Sequence[Line], canvas: Canvas) -> d
     return held
 
 
-def annotations(page: pikepdf.Page) -> Iterator[tuple[int, Any]]:
-    listed = page.obj.get("/Annots")
-    for index, annotation in enumerate(listed if isinstance(listed, pikepdf.Array) else ()):
-        if isinstance(annotation, pikepdf.Dictionary):
-            yield index, annotation
-
-
 def areas(link: Any) -> list[Box]:
-    corners = [float(number) for number in link.get("/QuadPoints", ())]
+    corners = numbers(link.get("/QuadPoints"))
     quads = [corners[start : start + 8] for start in range(0, len(corners) - 7, 8)]
-    return [around(zip(quad[::2], quad[1::2], strict=True)) for quad in quads or [[*map(float, link.Rect)]]]
+    return [around(zip(quad[::2], quad[1::2], strict=True)) for quad in quads or [numbers(link.Rect)]]
 
 
 def _glyphs_in(area: Box, lines: Sequence[Line]) -> Iterator[Glyph]:

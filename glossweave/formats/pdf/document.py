@@ -4,7 +4,6 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 from statistics import median
 from threading import Lock
 
@@ -13,7 +12,7 @@ import pypdfium2
 
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
-from glossweave.formats.pdf import facing, outline, typefaces
+from glossweave.formats.pdf import claims, facing, limits, outline, typefaces
 from glossweave.formats.pdf.fitting import Fitter, share_out
 from glossweave.formats.pdf.fonts import Face, Fonts
 from glossweave.formats.pdf.frames import Style, Text
@@ -37,9 +36,12 @@ class PdfDocument:
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self._data, self._target, self._fonts = data, options.target, Fonts()
-        with _ONE_AT_A_TIME:
+        limits.check_bytes(data)
+        with _ONE_AT_A_TIME, limits.bounded_unpacking():
             try:
                 with self._open() as pdf:
+                    limits.check_file(pdf)
+                    self._is_repaired = any("file is damaged" in line for line in pdf.get_warnings())
                     typefaces.require_font(self._target)
                     self.pages = list(read_pages(pdf, data, self._fonts))
                     labels = [(label.part, label.text) for label in outline.labels(pdf)]
@@ -48,10 +50,13 @@ class PdfDocument:
                     "protected by a password; remove it first, as with `qpdf --decrypt`"
                 ) from None
             except (pikepdf.PikepdfError, pypdfium2.PdfiumError) as error:
-                cause = re.sub(r"^stream <.*?>[: ]*", "", str(error)).partition("\n")[0]
-                raise InputError(f"not a PDF file, or a damaged one: {cause}") from None
+                cause = re.sub(r"stream <.*?>[:, ]*", "", str(error)).partition("\n")[0]
+                raise InputError(f"a damaged PDF: {cause}") from None
         paragraphs = find_paragraphs([frame for page in self.pages for frame in page.frames])
         if not paragraphs:
+            for page in self.pages:
+                if page.fault:
+                    raise InputError(f"page {page.number + 1} cannot be read: {page.fault}")
             raise InputError(
                 "no text that can be read; if its pages are scans, add their text with OCRmyPDF first"
                 " (`ocrmypdf --force-ocr in.pdf out.pdf`)"
@@ -74,7 +79,7 @@ class PdfDocument:
             stands_out = frame.size > 1.15 * usual or tagged.style.face.bold
             if frame.in_row and not paragraph.is_running:
                 kind = "cell"
-            elif stands_out and frame.lines < 4 and not paragraph.is_running:
+            elif stands_out and _is_short(paragraph) and not paragraph.is_running:
                 kind = "heading"
             else:
                 kind = "item" if frame.marker or frame.has_leader else ""
@@ -95,7 +100,7 @@ class PdfDocument:
         return number, tagged, self._add(Segment(tagged.text, 1, part, "heading", codes=tagged.codes), True)
 
     def _add(self, segment: Segment, shared: bool) -> int:
-        """Its place in `segments`. Headings, running heads and the like that read the same are one segment."""
+        """Its place in `segments`. Headings and running heads that read the same are one segment."""
         index = self._shared.setdefault(segment.text, len(self.segments)) if shared else len(self.segments)
         if index == len(self.segments):
             self.segments.append(segment)
@@ -106,7 +111,7 @@ class PdfDocument:
             None if text is None or markup.bare(text) == markup.bare(segment.text) else text
             for segment, text in zip(self.segments, translations, strict=True)
         ]
-        notes = [(page.number, note) for page in self.pages for note in dict.fromkeys(page.notes)]
+        notes = [(page.number, note) for page in self.pages for note in page.notes]
         output = self._data
         if options.bilingual or any(text is not None for text in changed):
             typesetter = Typesetter(self._target)
@@ -118,14 +123,14 @@ class PdfDocument:
                 self._write_labels(pdf, changed)
                 if copies:
                     facing.interleave(pdf, copies)
-                if outline.drop_tags(pdf):
-                    options.warn(
-                        "the tags for screen readers are dropped, as they describe the source's text"
-                    )
+                for withdrawn in claims.withdraw(pdf):
+                    options.warn(withdrawn)
                 pdf.Root.Lang = self._target.tag
                 output = _saved(pdf)
-        for page, note in sorted(notes, key=lambda pair: pair[0]):
-            options.warn(f"page {page + 1}: {note}")
+        if self._is_repaired:
+            options.warn("the file is damaged and was repaired: check that nothing is missing")
+        for line in _by_page(notes):
+            options.warn(line)
         return output
 
     def fit(
@@ -161,6 +166,24 @@ class PdfDocument:
                 outline.write(
                     pdf, label, found[0] + "".join(span.text for span in found[1].spans(translation))
                 )
+
+
+def _is_short(paragraph: Paragraph) -> bool:
+    text = "".join(span.text for span in paragraph.spans)
+    return len(paragraph.frames) == 1 and len(text) < 150 and not text.endswith((".", "。"))
+
+
+def _by_page(notes: Sequence[tuple[int, str]]) -> Iterator[str]:
+    """Each note once, with all its pages: "pages 2, 5–7: no text"."""
+    ranges: dict[str, list[list[int]]] = defaultdict(list)
+    for page, note in sorted(dict.fromkeys(notes), key=lambda pair: pair[0]):
+        if ranges[note] and ranges[note][-1][-1] == page:
+            ranges[note][-1][1:] = [page + 1]
+        else:
+            ranges[note].append([page + 1])
+    for note, found in ranges.items():
+        pages = ", ".join("–".join(map(str, each)) for each in found)
+        yield f"page {pages}: {note}" if pages.isdigit() else f"pages {pages}: {note}"
 
 
 def _report(settings: Sequence[Setting], report: Callable[[int, str], None]) -> None:

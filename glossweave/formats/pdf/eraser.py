@@ -9,6 +9,7 @@ from pikepdf import ContentStreamInstruction, Operator
 
 from glossweave.formats.pdf.content import Place, Shape, Shown, Stream, Walk
 from glossweave.formats.pdf.fonts import Fonts
+from glossweave.formats.pdf.objects import entries, entry
 
 
 def erase(
@@ -35,16 +36,15 @@ def erase(
                 edit(drawn.place, *_without(drawn, gone))
                 if drawn.alternative:
                     stream, at = drawn.alternative.place
-                    tag, properties = stream.instructions[at].operands
-                    rest = {key: value for key, value in properties.items() if key != "/ActualText"}
-                    edit(drawn.alternative.place, _instruction("BDC", tag, pikepdf.Dictionary(rest)))
+                    *tag, properties = stream.instructions[at].operands
+                    rest = pikepdf.Dictionary(entries(properties, "/ActualText"))
+                    edit(drawn.alternative.place, _instruction("BDC", *tag, rest))
     # A form may be drawn elsewhere too, so each use that changed gets a copy, from the innermost out.
     copies: dict[Stream, dict[str, Any]] = defaultdict(dict)
     while (stream := max(edits, key=_depth)).parent:
         form = pdf.make_stream(pikepdf.unparse_content_stream(list(_edited(stream, edits.pop(stream)))))
-        for key, value in stream.owner.stream_dict.items():
-            if key not in ("/Length", "/Filter", "/DecodeParms"):
-                form[key] = value
+        for key, value in entries(stream.owner, "/Length", "/Filter", "/DecodeParms").items():
+            form[key] = value
         form.Resources = _with_forms(stream.resources, copies[stream])
         outer, at = stream.parent
         name = f"{outer.instructions[at].operands[0].unparse().decode()}.{at}".replace("#", "")
@@ -108,6 +108,6 @@ def _balanced(instructions: Iterator[Any]) -> Iterator[Any]:
 
 
 def _with_forms(resources: Any, forms: dict[str, Any]) -> pikepdf.Dictionary:
-    own = pikepdf.Dictionary(dict(resources.items()))
-    own.XObject = pikepdf.Dictionary(dict(resources.get("/XObject", {}).items()) | forms)
+    own = pikepdf.Dictionary(entries(resources))
+    own.XObject = pikepdf.Dictionary(entries(entry(resources, "/XObject")) | forms)
     return own

@@ -5,7 +5,7 @@ from typing import Any
 import pikepdf
 from pikepdf import Name
 
-from glossweave.formats.pdf.decorations import annotations
+from glossweave.formats.pdf.objects import annotations, entries
 
 
 def copy_pages(pdf: pikepdf.Pdf) -> list[Any]:
@@ -20,8 +20,7 @@ def copy_pages(pdf: pikepdf.Pdf) -> list[Any]:
 
 
 def _copied(pdf: pikepdf.Pdf, original: Any, *without: str) -> Any:
-    entries = {key: value for key, value in original.items() if key not in without}
-    return pdf.make_indirect(pikepdf.Dictionary(entries))
+    return pdf.make_indirect(pikepdf.Dictionary(entries(original, *without)))
 
 
 def interleave(pdf: pikepdf.Pdf, copies: list[Any]) -> None:

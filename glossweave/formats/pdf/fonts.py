@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pikepdf
 
 from glossweave.formats.pdf.geometry import Box
+from glossweave.formats.pdf.objects import contents, entry, items, name, number
 from glossweave.text import scripts
 
 _MATH = re.compile(
@@ -22,6 +23,7 @@ _SANS = re.compile(r"sans|arial|helvet|calibri|gothic|grotes|verdana|tahoma|^(cm
 _SERIF = re.compile(r"serif|times|roman|nimbusrom|^cm|^sf|georgia|garamond|min(cho|ion)|song|sun|batang|ming")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|^(cm|sf)(ss)?bx|bd(it|cn)?$")
 _ITALIC = re.compile(r"ital|obli|^(cm|sf)(bx)?(ti|sl)|it$")
+_WHOLE_RANGE = re.compile(rb"(?i)beginbfrange\s*<0000>\s*<ffff>\s*<0000>")
 _HAN = re.compile(f"[{scripts.HAN}{scripts.HIRAGANA}{scripts.HANGUL}]")
 
 # How the predefined encodings of composite fonts cut a string into codes. The others use two bytes.
@@ -56,15 +58,21 @@ class Face:
 class Font:
     """`characters` gathers the codes in use, and `probe` then fills in what they are."""
 
-    def __init__(self, source: Any, number: int) -> None:
-        self.source, self.number = source, number
+    def __init__(self, source: Any, index: int) -> None:
+        self.source, self.number = source, index
         self.characters: dict[bytes, Character] = defaultdict(Character)
         encoding = source.get("/Encoding") if source.get("/Subtype") == "/Type0" else None
         if isinstance(encoding, pikepdf.Stream):
             self.vertical = encoding.get("/WMode") == 1
         else:
-            self.vertical = str(encoding).endswith("V")
+            self.vertical = name(encoding).endswith("V")
         self.split = re.compile(b"." if encoding is None else _code_pattern(encoding), re.DOTALL).findall
+
+    @cached_property
+    def codes_are_unicode(self) -> bool:
+        """As in the fonts of Tesseract and TCPDF. They say so in one range, which PDFium finds too long."""
+        mapping = self.source.get("/ToUnicode")
+        return bool(_WHOLE_RANGE.search(contents(mapping)))
 
     @cached_property
     def em(self) -> float:
@@ -76,20 +84,20 @@ class Font:
 
     @cached_property
     def face(self) -> Face:
-        described = [*self.source.get("/DescendantFonts", ()), self.source][0].get("/FontDescriptor", {})
-        spelled = self.source.get("/BaseFont", described.get("/FontName", pikepdf.Name("/Unnamed")))
-        name = re.sub(r"^/(\w{6}\+)?|#20|-identity-.$", "", spelled.unparse().decode("latin-1").lower())
+        described = entry([*items(self.source.get("/DescendantFonts")), self.source][0], "/FontDescriptor")
+        spelled = name(self.source.get("/BaseFont")) or name(entry(described, "/FontName"))
+        title = re.sub(r"^/(\w{6}\+)?|#20|-identity-.$", "", spelled.lower())
         return Face(
-            family=re.sub(r"(ps)?(mt)?([-,].*)?$", "", name),
-            kind=self._kind(name, int(described.get("/Flags", 0))),
-            bold=bool(_BOLD.search(name)) or described.get("/FontWeight", 0) >= 600,
-            italic=bool(_ITALIC.search(name)) or abs(described.get("/ItalicAngle", 0)) > 5,
+            family=re.sub(r"(ps)?(mt)?([-,].*)?$", "", title),
+            kind=self._kind(title, int(number(entry(described, "/Flags")))),
+            bold=bool(_BOLD.search(title)) or number(entry(described, "/FontWeight")) >= 600,
+            italic=bool(_ITALIC.search(title)) or abs(number(entry(described, "/ItalicAngle"))) > 5,
         )
 
-    def _kind(self, name: str, flags: int) -> str:
+    def _kind(self, title: str, flags: int) -> str:
         """By name if that tells, and otherwise by the shape of its letters."""
         for kind, names in (("math", _MATH), ("ornament", _ORNAMENTS)):
-            if names.search(name):
+            if names.search(title):
                 return kind
         by_text = {each.text: each for each in self.characters.values()}
         narrow = [by_text[letter] for letter in "ilIjtf" if letter in by_text]
@@ -98,11 +106,11 @@ class Font:
             advances = [each.advance for each in narrow + wide]
             if max(advances) - min(advances) < 0.01 and not _HAN.search("".join(by_text)):
                 return "mono"
-        elif _MONO.search(name):
+        elif _MONO.search(title):
             return "mono"
-        if _SANS.search(name):
+        if _SANS.search(title):
             return "sans"
-        if _SERIF.search(name):
+        if _SERIF.search(title):
             return "serif"
         if narrow and narrow[0].ink and narrow[0].text in "ilI":
             return "serif" if narrow[0].ink.width > 0.7 * narrow[0].advance else "sans"
@@ -111,14 +119,14 @@ class Font:
 
 def _code_pattern(encoding: Any) -> bytes:
     if isinstance(encoding, pikepdf.Stream):
-        listed = re.findall(rb"begincodespacerange([\s<>0-9a-fA-F]*)", encoding.read_bytes())
+        listed = re.findall(rb"begincodespacerange([\s<>0-9a-fA-F]*)", contents(encoding))
         ends = [bytes.fromhex(end.decode()) for end in re.findall(rb"<((?:\w\w)+)>", b"".join(listed))]
         ranges = [
             b"".join(b"[\\x%02x-\\x%02x]" % (min(pair), max(pair)) for pair in zip(low, high, strict=False))
             for low, high in zip(ends[::2], ends[1::2], strict=False)
         ]
         return b"|".join([*ranges, b"..?"])
-    return next((codes for names, codes in _CODES.items() if re.search(names, str(encoding))), b"..?")
+    return next((codes for names, codes in _CODES.items() if re.search(names, name(encoding))), b"..?")
 
 
 class Fonts:
@@ -129,7 +137,9 @@ class Fonts:
         self.spaces: dict[str, Any] = {}
         self.colours: dict[Paint, tuple[int, int, int]] = {}
 
-    def font(self, source: Any) -> Font:
+    def font(self, source: Any) -> Font | None:
+        if not isinstance(source, pikepdf.Dictionary):
+            return None
         key = source.unparse()
         if key not in self.fonts:
             self.fonts[key] = Font(source, len(self.fonts))

@@ -17,13 +17,15 @@ _FUNCTION = re.compile(
     r"\b(?:(?:arg ?)?m(?:ax|in)|log|ln|exp|lim|sup|inf|det|mod|sin|cos|tanh?|dim)(?![a-z])"
 )
 _VARIABLE = re.compile(
-    r"(?<![ai])(?:[ai]{1,2}(?=m)|(?<=m)[ai](?![ai])|i{1,2}(?=s)|i(?= ?o)|(?:(?<=o)|(?<=o ))i(?![ai])|i(?=\([mi]))"
+    r"(?<![ai])(?:[ai]{1,2}(?=m)|(?<=m)[ai](?![ai])|i{1,2}(?=s)"
+    r"|i(?= ?o)|(?:(?<=o)|(?<=o ))i(?![ai])|i(?=\([mi]))"
 )
 _FORMULA = re.compile(r"(?:[mdos(), ]|\.(?=[dm]))+")
 _WORD = regex.compile(r"[\p{L}\p{M}]{2,}|\p{Lo}")
 _PAGE_NUMBER = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})|X{0,3}(?:IX|IV|V?I{0,3})")
 _SIGN = re.compile(r"[=<>\[\]{}|~^\\]")  # a scanned formula is read as a jumble of these
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|re|e|o|a)\b")
+# Small and off the baseline, yet no note mark: the end of an ordinal, or a label beside larger type.
+_RAISED_WORDS = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|re|e|o|a)\b|\b[^\W\d]{4,}(?: [^\W\d]{3,})+:?")
 
 
 def mark_kept(line: Line, has_code: bool) -> None:
@@ -37,8 +39,8 @@ def mark_kept(line: Line, has_code: bool) -> None:
     def mark(start: int, end: int, kind: str) -> None:
         kinds[start:end] = kind * (end - start)
 
-    for found in _ORDINAL.finditer(text):
-        if set(kinds[found.start() : found.end()]) == {"s"}:
+    for found in _RAISED_WORDS.finditer(text):
+        if set(kinds[found.start() : found.end()]) <= {"s", " "}:
             mark(*found.span(), "w")
     for start, end, _ in find_verbatim(text):
         mark(start, end, "k")
@@ -79,7 +81,10 @@ def _kind(glyph: Glyph, line: Line, has_code: bool) -> str:
         return "m"
     if face.kind == "ornament" or (face.kind == "mono" and has_code and kind != "w"):
         return "k"
-    if glyph.size < 0.86 * line.size and abs(glyph.y - line.y) > 0.09 * line.size:
+    small = glyph.size < 0.86 * line.size and abs(glyph.y - line.y) > 0.09 * line.size
+    if (small and glyph.text not in tuple("‘’“”")) or (
+        kind == "d" and glyph.ink.y1 < line.y - 0.25 * line.size
+    ):
         return "s"
     return "i" if kind == "a" and (face.italic or face.bold) else kind
 

@@ -74,7 +74,8 @@ class Frame:
     lines: int
     room: Box
     align: str  # start, end, center or justify
-    first_indent: float  # from the room's start
+    inset: float  # of its marker, or else of its leftmost line, from the room's start
+    first_indent: float  # from the room's start too
     indent: float  # of the other lines
     spare: float  # after the last line, up to the end of the longest
     runs_on: bool  # from the frame before it
@@ -99,9 +100,8 @@ class Frame:
 @dataclass
 class Page:
     number: int  # from 0
-    paper: Box
     frames: list[Frame] = field(default_factory=list)
     # For each link that holds nothing but text, those glyphs. It goes once they have all moved.
     links: dict[int, set[int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what the user is told of it
-    is_picture: bool = False
+    fault: str = ""  # why it could not be read

@@ -109,6 +109,8 @@ def _glyphs(run: Run, view: Matrix) -> Iterable[Glyph]:
             continue
         x, y = e + a * offset, f + b * offset
         end = x + advance * wide
+        if shown.state.mode == 3 and _is_last_but_a_space(shown, number):
+            end = e + a * shown.offsets[-1]  # OCR fits a word and its space together to the word's picture
         if ink is None or font.vertical or shown.state.mode == 3:
             box = Box(x, y - 0.75 * size, end, y + 0.2 * size)
         elif high < 0:
@@ -116,6 +118,10 @@ def _glyphs(run: Run, view: Matrix) -> Iterable[Glyph]:
         else:
             box = Box(x + ink.x0 * wide, y + ink.y0 * high, x + ink.x1 * wide, y + ink.y1 * high)
         yield Glyph(number, run, text, x, end, y, size, box)
+
+
+def _is_last_but_a_space(shown: Shown, number: int) -> bool:
+    return number - shown.first == len(shown.codes) - 2 and shown.font.characters[shown.codes[-1]].text == " "
 
 
 def _use_alternatives(glyphs: Iterable[Glyph]) -> None:

@@ -21,11 +21,13 @@ BULLETS = "•◦▪▫■□●○◆◇►▶▸‣⁃∙·・※★☆✓✔�
 _NUMBERED = regex.compile(
     r"[(（\[]?(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4}|[가나다라마바])[.)）\]]|[A-Z\d]\d?(\.\d{1,2})+\.?|[-–—*①-⑳]"
 )
-_ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸˘˙¯˝˛", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327\u0306\u0307\u0304\u030b\u0328", strict=True))  # fmt: skip
+_COMBINING = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327\u0306\u0307\u0304\u030b\u0328"
+_ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸˘˙¯˝˛", _COMBINING, strict=True))
 _MIRRORED = str.maketrans("()[]{}", ")(][}{")
 _LEADER = re.compile(r"\.{5,}|\.{3,}(?=[\divx]+$)")
 _LABEL = re.compile(r"[A-Z][a-z]{2,}\.?\d[\d.:–-]*")  # Table 2-1, before its spaces are found
 _WORD_GAP = 0.7  # em; a wider gap may part two cells
+_SCANNED_WORD_GAP = 2  # OCR has already drawn each column by itself
 
 
 @dataclass(eq=False)
@@ -86,6 +88,7 @@ def find_lines(glyphs: Sequence[Glyph], canvas: Canvas) -> list[Line]:
         bands[-1].append(piece)
     for band in bands:
         band.sort(key=lambda piece: piece.x0)
+    numbered = sum(all(glyph.text.isdigit() for glyph in band[0].glyphs) for band in bands) > 12
     lines = []
     for index, band in enumerate(bands):
         near = [
@@ -95,7 +98,7 @@ def find_lines(glyphs: Sequence[Glyph], canvas: Canvas) -> list[Line]:
         ]
         figures = _figures_below(band, bands[index + 1 : index + 5])
         row = [line for joined in _joined(band, near) for line in _cut(joined, figures, canvas)]
-        lines += _with_markers(row, canvas)
+        lines += _with_markers(row, canvas, numbered)
     for line in lines:
         _put_in_reading_order(line, canvas.view.mirrored)
     return sorted(lines, key=lambda line: line.first)
@@ -112,7 +115,8 @@ def _pieces(glyphs: Sequence[Glyph]) -> Iterator[Line]:
             < (0.95 if glyph.size < 0.8 * size and glyph.x0 > x1 - 3 * em > x0 else 0.55) * em
         )
         level |= math and glyph.ink.y0 < y - 0.3 * em < glyph.ink.y1
-        beside = glyph.x0 < x1 + _WORD_GAP * em and glyph.x1 > x0 - _WORD_GAP * em
+        widest = _SCANNED_WORD_GAP if glyph.scanned else _WORD_GAP
+        beside = glyph.x0 < x1 + widest * em and glyph.x1 > x0 - _WORD_GAP * em
         if not (piece and (glyph.silent or (level and beside and em < 2.1 * min(size, glyph.size)))):
             if piece:
                 yield Line(piece)
@@ -139,7 +143,7 @@ def _joined(band: Sequence[Line], near: Sequence[Sequence[Line]]) -> Iterator[li
 def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[Sequence[Line]]) -> bool:
     em = max(left.size, right.size)
     gap = (right.x0 - left.x1) / em
-    if em > 1.6 * min(left.size, right.size) or gap > 5:
+    if em > (1.6 if gap > -0.5 else 1.2) * min(left.size, right.size) or gap > 5:
         return False
     if gap < _WORD_GAP or (gap < 3 and [glyph.text for glyph in right.glyphs[:3]] == [".", ".", "."]):
         return True
@@ -251,7 +255,7 @@ def _find_spaces(glyphs: Sequence[Glyph]) -> None:
     for before, glyph in pairwise(glyphs):
         gaps.append((glyph.x0 - end) / max(glyph.size, before.size))
         end = max(end, glyph.x1)
-    tracking = max(sorted(gaps)[len(gaps) // 3], 0) if len(gaps) > 3 else 0
+    tracking = max(sorted(gaps)[len(gaps) // 3], -0.1) if len(gaps) > 3 else 0
     for gap, (before, glyph) in zip(gaps, pairwise(glyphs), strict=True):
         typed = abs(glyph.number - before.number) > 1
         if UNSPACED.match(glyph.text) and UNSPACED.match(before.text):
@@ -260,16 +264,20 @@ def _find_spaces(glyphs: Sequence[Glyph]) -> None:
             glyph.spaced = gap - tracking > (0.07 if typed else 0.14) or (typed and glyph.scanned)
 
 
-def _with_markers(row: Sequence[Line], canvas: Canvas) -> list[Line]:
-    """The lines of one baseline, with each bullet or number given to the text that it stands before."""
+def _with_markers(row: Sequence[Line], canvas: Canvas, numbered: bool) -> list[Line]:
+    """The lines of one baseline, with each bullet or number given to the text that it stands before.
+
+    On a page whose lines are `numbered`, a bare number belongs to no text.
+    """
+    takes_bare = len(row) == 2 and not numbered
     lines: list[Line] = []
     for line in row:
         before = lines[-1] if lines else None
         if (
             before
-            and (is_marker(before.glyphs) or (len(row) == 2 and re.fullmatch(r"\d\d?|[A-Z]", before.text)))
+            and (is_marker(before.glyphs) or (takes_bare and re.fullmatch(r"\d\d?|[A-Z]", before.text)))
             and not before.marker
-            and line.x0 - before.x1 < 3.5 * line.size
+            and line.x0 - before.x1 < (3.5 if len(row) == 2 or is_bullet(before.glyphs) else 2) * line.size
             and any(glyph.text.isalpha() for glyph in line.glyphs)
             and not canvas.has_rule(line.box._replace(x0=before.x1, x1=line.x0), upright=True)
         ):
@@ -282,6 +290,11 @@ def _with_markers(row: Sequence[Line], canvas: Canvas) -> list[Line]:
 
 def is_marker(glyphs: Sequence[Glyph]) -> bool:
     return is_bullet(glyphs) or bool(_NUMBERED.fullmatch(text_of(glyphs)))
+
+
+def starts_with_bullet(line: Line) -> bool:
+    first, *rest = line.glyphs[:2]
+    return is_bullet([first]) and (not first.text.isalpha() or all(glyph.spaced for glyph in rest))
 
 
 def is_bullet(glyphs: Sequence[Glyph]) -> bool:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import pikepdf
 
+from glossweave.formats.pdf.objects import entry
+
 
 class Label(NamedTuple):
     part: str
@@ -16,8 +18,7 @@ def labels(pdf: pikepdf.Pdf) -> Iterator[Label]:
     info = pdf.trailer.get("/Info")
     if title := _title(info) or _stored_title(pdf):
         yield Label("title", pdf.docinfo, title)
-    outline = pdf.Root.get("/Outlines")
-    waiting, seen = [outline.get("/First") if isinstance(outline, pikepdf.Dictionary) else None], set()
+    waiting, seen = [entry(pdf.Root, "/Outlines", "/First")], set()
     while waiting:
         item = waiting.pop()
         if isinstance(item, pikepdf.Dictionary) and item.objgen not in seen:
@@ -27,7 +28,7 @@ def labels(pdf: pikepdf.Pdf) -> Iterator[Label]:
 
 
 def _title(holder: Any) -> str:
-    title = holder.get("/Title") if isinstance(holder, pikepdf.Dictionary) else None
+    title = entry(holder, "/Title")
     return " ".join(str(title).replace("\0", "").split()) if isinstance(title, pikepdf.String) else ""
 
 
@@ -41,12 +42,3 @@ def write(pdf: pikepdf.Pdf, label: Label, text: str) -> None:
         with pdf.open_metadata(set_pikepdf_as_editor=False, update_docinfo=False) as metadata:
             del metadata["dc:title"]
             metadata["dc:title"] = text
-
-
-def drop_tags(pdf: pikepdf.Pdf) -> bool:
-    """Removes the structure tree, in which a screen reader would find the text gone. False if it had none."""
-    tagged = "/StructTreeRoot" in pdf.Root
-    for key in ("/StructTreeRoot", "/MarkInfo"):
-        if key in pdf.Root:
-            del pdf.Root[key]
-    return tagged

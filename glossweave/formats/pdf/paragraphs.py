@@ -75,7 +75,7 @@ def _rest_of(frame: Frame, later: Sequence[Frame]) -> Frame | None:
         other for other in candidates if not other.marker and other.first_indent - other.indent < 0.5 * em
     ]
     for other in opening:
-        if other.text[:1].islower() and not other.above:
+        if other.text[:1].islower() and not (other.above and other.above in candidates):
             return other
     first = candidates[0]
     full = frame.spare < (0.2 if frame.align == "justify" else 3) * em and frame.box.width > WIDE * em
@@ -102,9 +102,13 @@ def _is_elsewhere(frame: Frame, other: Frame) -> bool:
     """Whether it stands on the next page, or at the head of the next column."""
     if other.view.page > frame.view.page:
         return True
-    return other.box.x0 > frame.box.x1 and other.baseline < frame.baseline - 1 + 3 * frame.pitch * (
-        frame.lines > 8
-    )
+    if other.box.x0 <= frame.box.x1:
+        return False
+    if frame.lines > 8:  # the next column may open with a table
+        return other.baseline < (
+            frame.last_baseline if other.text[:1].islower() else frame.baseline + 3 * frame.pitch
+        )
+    return other.baseline < frame.baseline - 1
 
 
 def _look(frame: Frame) -> object:
@@ -123,7 +127,7 @@ def _settle_hyphens(paragraphs: Sequence[Paragraph]) -> None:
             if isinstance(span, Text) and span.text.endswith(LINE_END_HYPHEN):
                 head = "".join(_WORD.findall(span.text)[-1:]).lower()
                 tail = "".join(_WORD.findall(paragraph.spans[index + 1].text)[:1]).lower()
-                compound = f"{head}-{tail}" in known or (
-                    head + tail not in known and min(len(head), len(tail)) > 3 and {head, tail} <= known
-                )
+                are_words = min(len(head), len(tail)) > 3 and {head, tail} <= known
+                are_words |= not paragraph.spans[index + 1].text[:1].islower()
+                compound = f"{head}-{tail}" in known or (are_words and head + tail not in known)
                 paragraph.spans[index] = span._replace(text=span.text[:-1] + ("-" if compound else ""))

@@ -75,8 +75,8 @@ def _place(font: Font, number: int) -> tuple[int, int]:
 
 def _specimen(code: bytes, x: int, y: int) -> bytes:
     """The character twice, since PDFium passes over a lone space, and once more to show its advance."""
-    digits = code.hex()
-    return f"BT /F {_SIZE} Tf {_STEP} Tc {x * _STEP} {y * _STEP} Td <{digits * 2}> Tj <{digits}> Tj ET\n".encode()
+    digits, place = code.hex(), f"{x * _STEP} {y * _STEP}"
+    return f"BT /F {_SIZE} Tf {_STEP} Tc {place} Td <{digits * 2}> Tj <{digits}> Tj ET\n".encode()
 
 
 def _read(page: Any, font: Font, codes: Sequence[bytes]) -> None:
@@ -93,7 +93,7 @@ def _read(page: Any, font: Font, codes: Sequence[bytes]) -> None:
         x0, y0, x1, y1 = third.get_bounds()
         ink = Box((x0 - left) / _SIZE, (y0 - bottom) / _SIZE, (x1 - left) / _SIZE, (y1 - bottom) / _SIZE)
         font.characters[code] = Character(
-            _spelled(found[_place(font, number)]),
+            _spelled([int.from_bytes(code)] if font.codes_are_unicode else found[_place(font, number)]),
             (travelled / 2 - _STEP) / _SIZE,
             ink if min(ink.width, ink.height) > 0.002 else None,
         )

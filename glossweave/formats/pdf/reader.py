@@ -1,5 +1,6 @@
 """Reads each page of a PDF into frames."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -8,62 +9,100 @@ from typing import Any
 import pikepdf
 import pypdfium2
 
-from glossweave.formats.pdf.blocks import Block, find_blocks
+from glossweave.errors import InputError
+from glossweave.formats.pdf.blocks import find_blocks
 from glossweave.formats.pdf.canvas import FREE, Canvas, Rendering
 from glossweave.formats.pdf.content import Picture, Shape, Shown, Walk
-from glossweave.formats.pdf.decorations import annotations, attach_links, attach_shapes
+from glossweave.formats.pdf.decorations import attach_links, attach_shapes
 from glossweave.formats.pdf.fonts import Face, Font, Fonts
 from glossweave.formats.pdf.formulas import is_prose, mark_kept
 from glossweave.formats.pdf.frames import Bar, Frame, Page, Style, Text
 from glossweave.formats.pdf.geometry import Box, View, union
 from glossweave.formats.pdf.glyphs import Glyph, lay_out
+from glossweave.formats.pdf.limits import check_page
 from glossweave.formats.pdf.lines import Line, find_lines, text_of
+from glossweave.formats.pdf.objects import annotations
 from glossweave.formats.pdf.probe import probe
 from glossweave.formats.pdf.rooms import Room, find_rooms
 from glossweave.formats.pdf.spans import SpanReader
 
 _MOST_CODE = 0.8  # with a larger share of fixed-width text, a document is a typescript
 _PAGES_AT_A_TIME = 50  # PDFium keeps what it has read until a document is closed
+_MOST_VIEWS = 8
+_DAMAGED = "its drawing instructions are damaged"
+_GAVE_UP = re.compile("too many errors|giving up|limits error|EOF|decoding|nested")
+# Office stretches Arabic words with a stroke that it then names as a letter, and misnames others too.
+_STAMMER = re.compile(r"([\u0621-\u063a\u0641-\u064a])\1\1")
 
 
 def read_pages(pdf: pikepdf.Pdf, data: bytes, fonts: Fonts) -> Iterator[Page]:
+    """A page that is damaged or over a limit has no frames, and so is left as it is."""
+    pages, used, faults = list(pdf.pages), Counter[Font](), {}
+    for number, page in enumerate(pages):
+        try:
+            used += _survey(pdf, page, fonts)
+        except InputError as error:
+            faults[number] = str(error)
+    probe(pdf, fonts)
+    has_code = (
+        sum(count for font, count in used.items() if font.face.kind == "mono") < _MOST_CODE * used.total()
+    )
+    for start in range(0, len(pages), _PAGES_AT_A_TIME):
+        with pypdfium2.PdfDocument(data) as document:
+            if len(document) != len(pages):
+                raise InputError("a damaged PDF: its list of pages is broken")
+            for number, page in enumerate(pages[start : start + _PAGES_AT_A_TIME], start):
+                if number in faults:
+                    yield Page(number, notes=[f"not translated: {faults[number]}"], fault=faults[number])
+                    continue
+                shown = document[number]
+                yield _PageReader(number, page, shown, fonts, has_code).read()
+                shown.close()
+
+
+def _survey(pdf: pikepdf.Pdf, page: pikepdf.Page, fonts: Fonts) -> Counter[Font]:
+    """Checks the page, and gathers its characters and colours in `fonts`. Counts each font's glyphs."""
+    check_page(page)
     used: Counter[Font] = Counter()
-    for page in pdf.pages:
+    pdf.get_warnings()  # forgets the earlier ones
+    try:
         for drawn in Walk(page, fonts):
             if isinstance(drawn, Shown):
                 used[drawn.font] += len(drawn.codes)
                 fonts.colours[drawn.state.fill] = fonts.colours[drawn.state.stroke] = (0, 0, 0)
             elif isinstance(drawn, Shape):
                 fonts.colours[drawn.paint] = (0, 0, 0)
-    probe(pdf, fonts)
-    has_code = (
-        sum(count for font, count in used.items() if font.face.kind == "mono") < _MOST_CODE * used.total()
-    )
-    for start in range(0, len(pdf.pages), _PAGES_AT_A_TIME):
-        with pypdfium2.PdfDocument(data) as document:
-            for number, page in enumerate(pdf.pages[start : start + _PAGES_AT_A_TIME], start):
-                shown = document[number]
-                yield _PageReader(number, page, shown, fonts, has_code).read()
-                shown.close()
+    except pikepdf.PikepdfError:
+        raise InputError(_DAMAGED) from None
+    # qpdf then leaves instructions out, and writing the page again would lose them.
+    if any(_GAVE_UP.search(warning) for warning in pdf.get_warnings()):
+        raise InputError(_DAMAGED)
+    return used
 
 
 class _PageReader:
     def __init__(self, number: int, source: pikepdf.Page, shown: Any, fonts: Fonts, has_code: bool) -> None:
         self._source, self._fonts, self._has_code = source, fonts, has_code
         self._rendering = Rendering(shown)
-        self._page = Page(number, self._rendering.paper)
-        self._drawn = list(Walk(source, fonts))
+        self._page = Page(number)
+        self._drawn = list(walk := Walk(source, fonts))
+        if walk.lacks_font:
+            self._page.notes.append("text in a font that the file does not define is not translated")
 
     def read(self) -> Page:
         page = self._page
-        views = lay_out(page.number, page.paper, (each for each in self._drawn if isinstance(each, Shown)))
+        views = lay_out(
+            page.number, self._rendering.paper, (each for each in self._drawn if isinstance(each, Shown))
+        )
         found: dict[View, tuple[Canvas, list[Line]]] = {}
         if views:
             self._rendering.draw()
         # Letters along a curve each have an angle of their own.
-        curved = [glyph for glyphs in views.values() if len(glyphs) == 1 for glyph in glyphs]
+        largest = sorted(views, key=lambda view: -len(views[view]))[:_MOST_VIEWS]
+        straight = [view for view in largest if len(views[view]) > (3 if view.angle % 90 else 1)]
+        curved = [glyph for view, glyphs in views.items() if view not in straight for glyph in glyphs]
         for view, glyphs in views.items():
-            if len(glyphs) > 1:
+            if view in straight:
                 canvas = Canvas(self._rendering, view)
                 found[view] = canvas, find_lines(self._visible(glyphs, canvas), canvas)
         for view, (canvas, lines) in found.items():
@@ -77,9 +116,9 @@ class _PageReader:
         if sum(glyph.text.isalpha() for glyph in curved) > 3:
             page.notes.append("text along a curve is not translated")
         if not any(lines for _, lines in found.values()):
-            page.is_picture = any(isinstance(each, Picture) for each in self._drawn)
+            pictured = any(isinstance(each, Picture) for each in self._drawn)
             page.notes.append(
-                "no text; if it is a scan, add its text with OCRmyPDF" if page.is_picture else "no text"
+                "no text; if it is a scan, add its text with OCRmyPDF" if pictured else "no text"
             )
         if any(a.get("/Subtype") != "/Link" and _has_text(a) for _, a in annotations(self._source)):
             page.notes.append("comments and form fields are not translated")
@@ -104,27 +143,30 @@ class _PageReader:
     def _frames(self, lines: list[Line], across: list[Box], canvas: Canvas) -> list[Frame]:
         for line in lines:
             mark_kept(line, self._has_code)
-        covers = {line: _cover(line, canvas) for line in lines if line.glyphs[0].scanned}
-        usual = median(line.size for line in covers for _ in line.glyphs) if covers else 0
-        for line in covers:  # a reading's sizes are estimates
+        scanned = [line for line in lines if line.glyphs[0].scanned]
+        covers = {line.glyphs[0]: _cover(line, canvas) for line in scanned}
+        usual = median(line.size for line in scanned for _ in line.glyphs) if scanned else 0
+        for line in scanned:  # a reading's sizes are estimates
             line.size = usual if abs(line.size - usual) < 0.2 * usual else line.size
         for box, _, _ in covers.values():
             canvas.claim(box.grown(1), FREE)
         attach_shapes(lines, (each for each in self._drawn if isinstance(each, Shape)), canvas)
         self._page.links |= attach_links(self._source, lines, canvas)
-        if unreadable := sum(map(_is_unreadable, lines)):
+        unreadable = _unreadable(lines)
+        if unreadable or any(map(_lacks_a_letter, lines)):
             self._page.notes.append(
-                f"{unreadable} of its lines are not translated, as their font does not say which letters it draws;"
-                " `ocrmypdf --force-ocr` can read them"
+                "some text is not translated, as its font does not say which letters it draws;"
+                " `ocrmypdf --force-ocr` can read it"
             )
-        blocks = find_blocks(lines, canvas)
-        prose = [block for block in blocks if _is_translated(block)]
-        others = [
-            union(g.ink for g in line.marker + line.glyphs + line.leader)
-            for b in blocks
-            if b not in prose
-            for line in b.lines
-        ]
+        prose, staying = [], []
+        for block in find_blocks(lines, canvas):
+            if any(map(is_prose, block.lines)) and unreadable.isdisjoint(block.lines):
+                prose.append(block)
+            else:
+                staying += block.lines
+        if self._has_code and any(map(_is_code, staying)):
+            self._page.notes.append("lines in fixed-width type are kept as code")
+        others = [union(g.ink for g in line.marker + line.glyphs + line.leader) for line in staying]
         reader = SpanReader(canvas.view, self._fonts.colours)
         frames = {
             room: _frame(room, reader, canvas.view, covers)
@@ -139,14 +181,33 @@ def _has_text(annotation: Any) -> bool:
     return annotation.get("/Subtype") == "/Widget" or bool(str(annotation.get("/Contents", "")).strip())
 
 
-def _is_unreadable(line: Line) -> bool:
+def _unreadable(lines: Sequence[Line]) -> set[Line]:
+    """The lines whose glyphs have no letters, or the wrong ones."""
+    stammering = [line for line in lines if _STAMMER.search(line.text)]
+    misnamed = {_font_of(line) for line in stammering} if len(stammering) > 2 else set()
+    return {line for line in lines if _is_nameless(line) or _font_of(line) in misnamed}
+
+
+def _font_of(line: Line) -> Font:
+    return line.glyphs[len(line.glyphs) // 2].run.shown.font
+
+
+def _lacks_a_letter(line: Line) -> bool:
+    """Whether a glyph without a name stands among letters of its own font."""
+    return any(
+        not glyph.text and before.text.isalpha() and after.text.isalpha() and glyph.run is after.run
+        for before, glyph, after in zip(line.glyphs, line.glyphs[1:], line.glyphs[2:], strict=False)
+    )
+
+
+def _is_code(line: Line) -> bool:
+    return sum(glyph.run.face.kind == "mono" and glyph.text.isalpha() for glyph in line.glyphs) > 3
+
+
+def _is_nameless(line: Line) -> bool:
     letters = [glyph for glyph in line.glyphs if glyph.run.face.kind not in ("math", "ornament")]
     unknown = [glyph for glyph in letters if not (glyph.text and glyph.text.isprintable())]
     return len(unknown) > max(3, len(line.glyphs) / 3)
-
-
-def _is_translated(block: Block) -> bool:
-    return any(map(is_prose, block.lines)) and not any(map(_is_unreadable, block.lines))
 
 
 Cover = tuple[Box, tuple[int, ...], tuple[int, ...]]
@@ -166,11 +227,13 @@ def _cover(line: Line, canvas: Canvas) -> Cover:
     return box, *canvas.paper_and_ink(box)
 
 
-def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Line, Cover]) -> Frame:
+def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Glyph, Cover]) -> Frame:
     block, lines = room.block, room.block.lines
     spans, marker = reader.spans(lines), lines[0].marker
-    if lines[0] in covers:  # what a scan shows cannot be drawn again, so all of it is set in type
-        style = Style(Face("", "serif", bold=False, italic=False), covers[lines[0]][2])
+    glyphs = [glyph for line in lines for glyph in line.marker + line.glyphs + line.leader + line.silent]
+    own = [covers[glyph] for glyph in glyphs if glyph in covers]
+    if own:  # what a scan shows cannot be drawn again, so all of it is set in type
+        style = Style(Face("", "serif", bold=False, italic=False), own[0][2])
         spans = [Text(span.text, style) for span in spans]
         spans, marker = [Text(f"{text_of(marker)} ", style), *spans] if marker else spans, []
     start, aligned = room.box.x0, room.align in ("start", "justify")
@@ -184,6 +247,7 @@ def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Line, Cover]
         lines=len(lines),
         room=room.box,
         align=room.align,
+        inset=room.inset,
         first_indent=lines[0].x0 - start if aligned else 0,
         indent=min(line.x0 for line in lines[1:] or lines) - start if aligned else 0,
         spare=block.box.x1 - lines[-1].x1,
@@ -192,7 +256,7 @@ def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Line, Cover]
         may_turn=room.may_turn,
         marker=reader.kept(marker, lines[0]) if marker else None,
         has_leader=bool(lines[-1].leader),
-        glyphs=[g.number for line in lines for g in line.marker + line.glyphs + line.leader + line.silent],
+        glyphs=[glyph.number for glyph in glyphs],
         shapes=[number for line in lines for number in line.shapes],
-        covers=[Bar(*covers[line][:2]) for line in lines if line in covers],
+        covers=[Bar(box, paper) for box, paper, _ in own],
     )

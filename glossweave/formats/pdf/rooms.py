@@ -1,6 +1,6 @@
 """Finds how each block is aligned, and how far its translation may grow without touching anything."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,6 +20,7 @@ class Room:
     box: Box
     align: str = "start"
     may_turn: bool = False
+    inset: float = 0
     above: "Room | None" = None
 
 
@@ -35,13 +36,17 @@ def find_rooms(
     width, height = canvas.view.size
     text = union([*(line.box for line in lines), *(room.box for room in rooms)])
     margin = max(min(text.x0, width - text.x1, 0.12 * width), 0)
-    limits = Box(margin, min(margin, text.y0), width - margin, max(height - margin, text.y1))
+    limits = Box(
+        margin, min(margin, text.y0), width - margin, max(height - max(margin, 0.08 * height), text.y1)
+    )
     paragraphs = [room.box for room in rooms if _is_paragraph(room.block)]
     columns = {room: _column(room, paragraphs) for room in rooms}
     for room in rooms:
         room.align = _alignment(room, columns[room], lines, canvas)
     for room in sorted(rooms, key=lambda room: room.align == "start"):
         _widen(room, columns[room], limits, canvas)
+    for room in rooms:
+        _take_in_indent(room, columns[room], limits._replace(x0=text.x0), canvas)
     _stack(rooms, canvas)
     upper = {room.above for room in rooms}
     for room in rooms:
@@ -107,7 +112,7 @@ def _alignment_of_line(room: Room, column: Box | None, lines: Sequence[Line], ca
     box, em, width = room.box, room.block.size, canvas.view.size[0]
     before, walled_before = canvas.reach(box, "x0", 0, room.owner)
     after, walled_after = canvas.reach(box, "x1", width, room.owner)
-    votes = Counter({"start": 0.3})
+    votes = defaultdict(float, start=0.3)
     if walled_before and walled_after and abs(before - after) < 0.3 * em + 0.04 * before:
         votes["center"] += 0.6
     elif walled_after and after < em < before:
@@ -117,6 +122,8 @@ def _alignment_of_line(room: Room, column: Box | None, lines: Sequence[Line], ca
         for line in lines
         if line.x0 < box.x1 and line.x1 > box.x0
     ]
+    if picture := canvas.ink_in(Box(box.x0 - before, box.y0 - 2 * em, box.x1 + after, box.y0)):
+        around.append((picture, 0.4))  # it may be its caption
     for other, weight in [*around, (Box(0, 0, width, 0), 0.5), *([(column, 0.5)] if column else [])]:
         start, end = abs(other.x0 - box.x0), abs(other.x1 - box.x1)
         if start < 0.15 * em < end:
@@ -125,9 +132,11 @@ def _alignment_of_line(room: Room, column: Box | None, lines: Sequence[Line], ca
             votes["end"] += weight * (1 if box.width < WIDE * em or box.x0 > width / 2 else 0)
         elif abs(other.x0 + other.x1 - box.x0 - box.x1) < 0.3 * em < start + end:
             votes["center"] += weight
+    if column and box.x0 - column.x0 < 0.15 * em and box.width > WIDE * em:
+        votes.pop("end", None)
     if len(votes) == 1 and box.x0 > 0.6 * width and box.x1 > 0.85 * width:
         return "end"
-    return votes.most_common(1)[0][0]
+    return max(votes, key=lambda align: votes[align])
 
 
 def _widen(room: Room, column: Box | None, limits: Box, canvas: Canvas) -> None:
@@ -161,6 +170,19 @@ def _widen(room: Room, column: Box | None, limits: Box, canvas: Canvas) -> None:
     near = bounded and (bool(column) or after < 3 * box.width)
     room.may_turn = (listed or near) and not has_drawn_bullet(block.lines[0], canvas)
     canvas.claim(room.box, room.owner)
+
+
+def _take_in_indent(room: Room, column: Box | None, limits: Box, canvas: Canvas) -> None:
+    """Adds the blank before it to its room, so that the other writing direction can mirror its indent."""
+    box, em, start = room.box, room.block.size, (column or limits).x0
+    if room.align not in ("start", "justify") or room.block.lines[-1].leader:
+        return
+    if not column and box.x0 - start < em / 2 and box.x1 > limits.x1 - em:
+        room.may_turn = True  # it has the whole width of the page
+    blank = box._replace(x0=start, x1=box.x0)
+    if room.may_turn and 0 < blank.width < min(12 * em, box.width / 2) and canvas.is_free(blank):
+        room.box, room.inset = box._replace(x0=start), blank.width
+        canvas.claim(blank, room.owner)
 
 
 def _stack(rooms: Sequence[Room], canvas: Canvas) -> None:

@@ -123,7 +123,7 @@ def joined(before: list[Span], after: list[Span]) -> list[Span]:
             *after[1:],
         ]
     if isinstance(last, Text) and len(last.text) > 1 and last.text[-1] in "-‐\xad" and last.text[-2] != " ":
-        if last.text[-2].isalpha() and first.text[:1].islower():
+        if last.text[-2].isalpha() and first.text[:1].isalpha():
             return [*before[:-1], last._replace(text=last.text[:-1] + LINE_END_HYPHEN), *after]
         return [*before[:-1], last._replace(text=last.text[:-1] + "-"), *after]
     if UNSPACED.match(last.text[-1:]) or UNSPACED.match(first.text) or last.text.endswith(("—", "/")):

@@ -11,6 +11,7 @@ from glossweave.text.markup import Placeholder
 
 _NUMBER = re.compile(r"(\d+(?:[-.–/]\d+)*)")
 _SPACES = re.compile(r"\s+")
+_ARABIC_STRETCH = "\u0640"
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\xad\ud800-\udfff]")
 
 
@@ -98,7 +99,7 @@ class Tagged:
 
     def _add_prose(self, prose: str) -> None:
         """An address is still found here if it was scanned, or divided between lines."""
-        prose, position = _INVISIBLE.sub("", prose), 0
+        prose, position = _INVISIBLE.sub("", prose).replace(_ARABIC_STRETCH, ""), 0
         for start, end, shows in [*find_verbatim(prose), (len(prose), len(prose), "")]:
             between = prose[position:start]
             for index, piece in enumerate(_NUMBER.split(between) if self._hides_numbers else [between]):

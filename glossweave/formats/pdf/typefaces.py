@@ -62,7 +62,8 @@ def require_font(target: Language) -> None:
     if missing_characters([letter for letter in sample if letter.isalpha()]):
         package = "fonts-noto-cjk" if target.script in CJK else "fonts-noto-core"
         raise InputError(
-            f"no installed font has the letters of {target.name}: install one, such as Noto (`apt install {package}`)"
+            f"no installed font has the letters of {target.name}:"
+            f" install one, such as Noto (`apt install {package}`)"
         )
 
 

@@ -127,7 +127,7 @@ class Typesetter:
         }
 
     def _runs(self, frame: Frame, spans: Sequence[Span], scale: float) -> list[dict[str, Any]]:
-        style = next((span.style for span in frame.spans if isinstance(span, Text)))._replace(link=None)
+        style = next(span.style for span in frame.spans if isinstance(span, Text))._replace(link=None)
         runs = []
         for index, span in enumerate(spans):
             if isinstance(span, Text):

@@ -8,11 +8,12 @@ from typing import Any
 import pikepdf
 from pikepdf import Matrix, Name
 
-from glossweave.formats.pdf.decorations import annotations, areas
+from glossweave.formats.pdf.decorations import areas
 from glossweave.formats.pdf.eraser import erase
 from glossweave.formats.pdf.fonts import Fonts
 from glossweave.formats.pdf.frames import Bar, Colour, Drawing, Link, Page
 from glossweave.formats.pdf.geometry import Box, View
+from glossweave.formats.pdf.objects import annotations, entries
 from glossweave.formats.pdf.typesetter import Setting, Typesetter
 
 _SHEETS_AT_A_TIME = 100
@@ -39,7 +40,10 @@ class Writer:
             erase(self._pdf, page, self._fonts, glyphs, {shape for frame in frames for shape in frame.shapes})
             moved = {index for index, held in pages[number].links.items() if held <= glyphs}
             page.obj.Annots = pikepdf.Array([each for index, each in annotations(page) if index not in moved])
-        sheets = [by_view[view] for view in sorted(by_view)]
+        # In the source's order, so that a watermark stays under the text.
+        sheets = sorted(
+            by_view.values(), key=lambda sheet: (sheet[0].frame.view.page, sheet[0].frame.glyphs[0])
+        )
         for start in range(0, len(sheets), _SHEETS_AT_A_TIME):
             batch = sheets[start : start + _SHEETS_AT_A_TIME]
             self._sources.append(pikepdf.open(io.BytesIO(self._typesetter.set(batch))))
@@ -87,18 +91,18 @@ class Writer:
         for setting in sheet:
             frame, (width, height) = setting.frame, setting.frame.view.size
             if frame.marker:
-                x = width - frame.room.x1 if frame.view.mirrored else frame.room.x0
+                x = (width - frame.room.x1 if frame.view.mirrored else frame.room.x0) + frame.inset
                 if self._typesetter.starts_right(frame):
-                    x += frame.room.width - setting.scale * sum(d.extent.width for d in frame.marker.drawings)
+                    own = setting.scale * sum(drawing.extent.width for drawing in frame.marker.drawings)
+                    x += frame.room.width - own - 2 * frame.inset
                 for drawing in frame.marker.drawings:
                     yield drawing, Matrix(setting.scale, 0, 0, setting.scale, x, height - setting.baseline)
                     x += drawing.extent.width * setting.scale
 
     def _add_link(self, page: pikepdf.Page, link: Link, box: Box) -> None:
-        dropped = ("/QuadPoints", "/P", "/StructParent", "/AP", "/NM")
-        entries = {key: value for key, value in self._links[link].items() if key not in dropped}
-        entries["/Rect"] = [round(edge, 2) for edge in box]
-        page.obj.Annots.append(self._pdf.make_indirect(pikepdf.Dictionary(entries)))
+        moved = entries(self._links[link], "/QuadPoints", "/P", "/StructParent", "/AP", "/NM")
+        moved["/Rect"] = [round(edge, 2) for edge in box]
+        page.obj.Annots.append(self._pdf.make_indirect(pikepdf.Dictionary(moved)))
 
 
 def _to_page(view: View) -> Matrix:

@@ -1,0 +1,52 @@
+"""Reads the values in a PDF. A value of the wrong type counts as missing, as it does in viewers."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+import pikepdf
+
+
+def entry(holder: Any, *keys: str) -> Any:
+    """The value at the end of a path of keys, or None."""
+    for key in keys:
+        holder = holder.get(key) if isinstance(holder, pikepdf.Dictionary | pikepdf.Stream) else None
+    return holder
+
+
+def entries(holder: Any, *without: str) -> dict[str, Any]:
+    found = holder.items() if isinstance(holder, pikepdf.Dictionary | pikepdf.Stream) else ()
+    return {key: value for key, value in found if key not in without and value is not None}
+
+
+def items(value: Any) -> list[Any]:
+    """Those of an array, or the value alone."""
+    if isinstance(value, pikepdf.Array):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def numbers(value: Any) -> list[float]:
+    return [float(item) for item in items(value) if isinstance(item, int | Decimal)]
+
+
+def number(value: Any) -> float:
+    return next(iter(numbers(value)), 0)
+
+
+def name(value: Any) -> str:
+    """A name as the file spells it. Its bytes need not be text."""
+    return value.unparse().decode("latin-1") if isinstance(value, pikepdf.Name) else ""
+
+
+def contents(value: Any) -> bytes:
+    try:
+        return value.read_bytes() if isinstance(value, pikepdf.Stream) else b""
+    except pikepdf.PikepdfError:
+        return b""
+
+
+def annotations(page: pikepdf.Page) -> Iterator[tuple[int, Any]]:
+    for index, annotation in enumerate(items(page.obj.get("/Annots"))):
+        if isinstance(annotation, pikepdf.Dictionary):
+            yield index, annotation
