@@ -1,6 +1,6 @@
 """How well PDFs keep their layout, with stand-ins for German (30% longer), Japanese and Arabic.
 
-Run: python -m benchmarks.pdf [--keep FOLDER] [--only de] FILE...
+Run: python -m benchmarks.pdf [--keep FOLDER] [--only de] [--cost] FILE...
 
 Outputs are read and drawn by PDFium, apart from glossweave's own reading. The columns:
 
@@ -21,7 +21,6 @@ import random
 import re
 import resource
 import sys
-import time
 import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -34,7 +33,7 @@ from pypdfium2 import raw
 
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions
-from glossweave.formats.pdf import PDF
+from glossweave.formats.pdf import PDF, worker
 from glossweave.formats.pdf.geometry import Box, union
 from glossweave.formats.pdf.typesetter import Typesetter
 from glossweave.formats.verbatim import find_verbatim
@@ -45,12 +44,13 @@ from glossweave.text.languages import language
 STAND_INS = {
     "de": (
         "Die Fähre verließ den Hafen im Morgengrauen und niemand an Bord hatte gut geschlafen während der"
-        " Kapitän immer wieder zum Himmel blickte kam ein kalter Wind von den Hügeln gegen Mittag war die Insel"
-        " in Sicht Übersetzung Ergebnisse Verfahren zu so es",
+        " Kapitän immer wieder zum Himmel blickte kam ein kalter Wind von den Hügeln gegen Mittag war"
+        " die Insel in Sicht Übersetzung Ergebnisse Verfahren zu so es",
         1.3,
     ),
     "ja": (
-        "連絡船は 夜明けに 港を 出たが、 乗客は 誰も よく 眠れ なかった。 船長は 空を 見上げ 丘 から 冷たい 風 データ",
+        "連絡船は 夜明けに 港を 出たが、 乗客は 誰も よく 眠れ なかった。"
+        " 船長は 空を 見上げ 丘 から 冷たい 風 データ",
         0.55,
     ),
     "ar": (
@@ -58,6 +58,7 @@ STAND_INS = {
         0.95,
     ),
 }
+EXAMPLE = Path(__file__).parents[1] / "examples" / "ferry.pdf"
 DENSE = re.compile(f"[{scripts.UNSPACED}{scripts.HANGUL}]")
 NOT_PROSE = re.compile(rb"(?i)mono(?!type)|cour|math|cmmi|cmsy|symbol")
 
@@ -124,7 +125,7 @@ def words(found, page):
         each.font for each in found if advances[each.font, True, False] & advances[each.font, False, True]
     }
     is_code = {
-        font: (font in fixed and font[0] != b"GlyphLessFont") or NOT_PROSE.search(font[0])
+        font: (font in fixed and b"GlyphLess" not in font[0]) or NOT_PROSE.search(font[0])
         for font, _, _ in advances
     }
     text = "".join(" " if each.letter.isascii() and is_code[each.font] else each.letter for each in found)
@@ -167,13 +168,28 @@ def changes_outside(before, after, frames):
     return np.argwhere(changed)
 
 
-def measure(path, target, keep):
-    data, reports, started = path.read_bytes(), [], time.process_time()
+def usage():
+    """Of this process, and of the one that reads."""
+    return resource.getrusage(resource.RUSAGE_SELF), worker.call(resource.getrusage, resource.RUSAGE_SELF)
+
+
+def cpu_seconds():
+    return sum(each.ru_utime + each.ru_stime for each in usage())
+
+
+def translated(data, target):
+    reports, started = [], cpu_seconds()
     document = PDF.parse(data, ParseOptions(language(target)))
     translations = [stand_in(segment.text, target) for segment in document.segments]
     output = document.render(translations, RenderOptions(warn=reports.append))
-    counts = Counter(cpu=time.process_time() - started, pages=len(document.pages))
+    counts = Counter(cpu=cpu_seconds() - started, pages=len(document.pages))
     counts["shrunk"] = sum(": shrunk" in line or "source stays" in line for line in reports)
+    return document, translations, output, counts
+
+
+def measure(path, target, keep):
+    data = path.read_bytes()
+    document, translations, output, counts = translated(data, target)
     if keep:
         (keep / f"{path.stem}.{target}.pdf").write_bytes(output)
     settings = document.fit(translations, Typesetter(language(target)), lambda *_: None)
@@ -222,7 +238,19 @@ def main():
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--keep", type=Path, help="a folder for the outputs")
     parser.add_argument("--only", choices=STAND_INS, help="one language")
+    parser.add_argument("--cost", action="store_true", help="measure only time and memory")
     arguments = parser.parse_args()
+    PDF.parse(EXAMPLE.read_bytes(), ParseOptions(language("de")))  # starts the process that reads
+    if arguments.cost:
+        for path in arguments.files:
+            counts = translated(path.read_bytes(), arguments.only or "de")[-1]
+            print(f"{path.name}: {counts['pages']} pages, {counts['cpu'] / counts['pages']:.2f} s a page")
+    else:
+        print_table(arguments)
+    print(f"\nPeak memory: {sum(each.ru_maxrss for each in usage()) // 1024} MB")
+
+
+def print_table(arguments):
     print("| File | Into | Pages | Replaced | Clean | Size | Shrunk | Intact | CPU |")
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for target in [arguments.only] if arguments.only else STAND_INS:
@@ -238,7 +266,6 @@ def main():
             all_scales += scales
         if all_scales:
             row("All", target, total, all_scales)
-    print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 
 if __name__ == "__main__":

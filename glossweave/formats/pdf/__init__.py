@@ -1,7 +1,8 @@
 """PDF: the source's text is taken off each page, and its translation is typeset in the same place.
 
-Reading goes from `content` (instructions) through `glyphs`, `lines`, `blocks` and `rooms` to `frames`, which
-`paragraphs` and `tagging` make into segments. Writing goes through `fitting`, `eraser` and `writer`.
+Reading starts in `source`, in a `worker` process. It goes from `content` (instructions) through `glyphs`,
+`lines`, `blocks` and `rooms` to `frames`, which `paragraphs` and `tagging` make into segments. Writing goes
+through `fitting`, `eraser` and `writer`.
 """
 
 from glossweave.errors import InputError

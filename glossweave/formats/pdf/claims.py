@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pikepdf
 
-from glossweave.formats.pdf.objects import annotations, entry
+from glossweave.formats.pdf.objects import annotations, contents, entry
 
 _STANDARDS = {
     "aiim.org/pdfa/ns/id": "PDF/A",
@@ -28,6 +28,8 @@ def withdraw(pdf: pikepdf.Pdf) -> Iterator[str]:
     for field in signed:
         for key in {"/V", "/AP"}.intersection(field.keys()):
             del field[key]
+    if not contents(pdf.Root.get("/Metadata")):
+        return
     metadata = pdf.open_metadata(set_pikepdf_as_editor=False, update_docinfo=False)
     claimed = {key: name for key in metadata for address, name in _STANDARDS.items() if address in key}
     if claimed:

@@ -1,57 +1,50 @@
 """A PDF as segments, and the way back."""
 
 import io
+import logging
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 from threading import Lock
 
 import pikepdf
-import pypdfium2
 
 from glossweave.errors import InputError
 from glossweave.formats.base import ParseOptions, RenderOptions, Translations
-from glossweave.formats.pdf import claims, facing, limits, outline, typefaces
+from glossweave.formats.pdf import claims, facing, limits, outline, typefaces, worker
 from glossweave.formats.pdf.fitting import Fitter, share_out
-from glossweave.formats.pdf.fonts import Face, Fonts
+from glossweave.formats.pdf.fonts import PLAIN
 from glossweave.formats.pdf.frames import Style, Text
 from glossweave.formats.pdf.paragraphs import Paragraph, find_paragraphs
-from glossweave.formats.pdf.reader import read_pages
+from glossweave.formats.pdf.source import read
 from glossweave.formats.pdf.tagging import Tagged
 from glossweave.formats.pdf.typesetter import Setting, Typesetter
 from glossweave.formats.pdf.writer import Writer
 from glossweave.text import markup
+from glossweave.text.languages import Language
 from glossweave.text.segments import Segment
 
 REPORTED_BELOW = 0.7
 
-_PLAIN = Style(Face("", "serif", bold=False, italic=False), (0, 0, 0))
+_PLAIN = Style(PLAIN, (0, 0, 0))
 _NUMBERING = re.compile(r"(?:[A-Z\d]\d?(?:\.\d+)*\.? +)?")
-_ONE_AT_A_TIME = Lock()  # PDFium must not be used by two threads, and a document's fonts change in `render`
+_WRITING = Lock()  # a document's fonts are tied to the file that is being written
+
+# pikepdf tells programmers of what it repairs, with tracebacks. Users are told through `warn`.
+logging.getLogger("pikepdf").addHandler(logging.NullHandler())
+warnings.filterwarnings("ignore", "Unexpected end of stream|This document has .* form widget")
 
 
 class PdfDocument:
     links = ()
 
     def __init__(self, data: bytes, options: ParseOptions) -> None:
-        self._data, self._target, self._fonts = data, options.target, Fonts()
         limits.check_bytes(data)
-        with _ONE_AT_A_TIME, limits.bounded_unpacking():
-            try:
-                with self._open() as pdf:
-                    limits.check_file(pdf)
-                    self._is_repaired = any("file is damaged" in line for line in pdf.get_warnings())
-                    typefaces.require_font(self._target)
-                    self.pages = list(read_pages(pdf, data, self._fonts))
-                    labels = [(label.part, label.text) for label in outline.labels(pdf)]
-            except pikepdf.PasswordError:
-                raise InputError(
-                    "protected by a password; remove it first, as with `qpdf --decrypt`"
-                ) from None
-            except (pikepdf.PikepdfError, pypdfium2.PdfiumError) as error:
-                cause = re.sub(r"stream <.*?>[:, ]*", "", str(error)).partition("\n")[0]
-                raise InputError(f"a damaged PDF: {cause}") from None
+        self._data, self._target = data, options.target
+        self.pages, self._fonts, labels, self._is_repaired = worker.call(read, data)
+        typefaces.require_font(self._target)
         paragraphs = find_paragraphs([frame for page in self.pages for frame in page.frames])
         if not paragraphs:
             for page in self.pages:
@@ -67,9 +60,6 @@ class PdfDocument:
         self._labels = [self._add_label(part, text) for part, text in labels]
         self.structure = len(self.pages)
         self.skeleton = [""] * (len(self.segments) + 1)
-
-    def _open(self) -> pikepdf.Pdf:
-        return pikepdf.open(io.BytesIO(self._data))
 
     def _add_paragraphs(self, paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, Tagged, int]]:
         usual = median(frame.size for each in paragraphs for frame in each.frames for _ in range(frame.lines))
@@ -116,7 +106,7 @@ class PdfDocument:
         if options.bilingual or any(text is not None for text in changed):
             typesetter = Typesetter(self._target)
             settings = self.fit(changed, typesetter, lambda page, note: notes.append((page, note)))
-            with _ONE_AT_A_TIME, self._open() as pdf:
+            with _WRITING, pikepdf.open(io.BytesIO(self._data)) as pdf:
                 copies = facing.copy_pages(pdf) if options.bilingual else []
                 writer = Writer(pdf, self._fonts, typesetter)
                 writer.write(self.pages, settings)
@@ -157,7 +147,7 @@ class PdfDocument:
             fitter.fill([(chain[step], chain[step + 1]) for chain in chains if len(chain) > step + 1])
         settings = [setting for chain in chains for setting in chain]
         fitter.place(settings)
-        _report(settings, report)
+        _report(settings, self._target, report)
         return settings
 
     def _write_labels(self, pdf: pikepdf.Pdf, translations: Translations) -> None:
@@ -186,9 +176,9 @@ def _by_page(notes: Sequence[tuple[int, str]]) -> Iterator[str]:
         yield f"page {pages}: {note}" if pages.isdigit() else f"pages {pages}: {note}"
 
 
-def _report(settings: Sequence[Setting], report: Callable[[int, str], None]) -> None:
+def _report(settings: Sequence[Setting], target: Language, report: Callable[[int, str], None]) -> None:
     texts = ["".join(span.text for span in setting.spans if isinstance(span, Text)) for setting in settings]
-    missing = set(typefaces.missing_characters([c for c in set("".join(texts)) if c.isprintable()]))
+    missing = set(typefaces.missing_characters([c for c in set("".join(texts)) if c.isprintable()], target))
     for setting, text in zip(settings, texts, strict=True):
         page, start = setting.frame.view.page, text if len(text) <= 40 else f"{text[:40]}…"
         if setting.scale < REPORTED_BELOW:
@@ -199,6 +189,7 @@ def _report(settings: Sequence[Setting], report: Callable[[int, str], None]) -> 
 
 def _saved(pdf: pikepdf.Pdf) -> bytes:
     """A file that opens without a password keeps its restrictions. Encryption differs from run to run."""
+    pdf.trailer.Size = 1  # qpdf corrects it, but does not add it to a repaired file
     pdf.save(
         output := io.BytesIO(),
         encryption=pdf.is_encrypted,

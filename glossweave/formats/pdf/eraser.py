@@ -9,7 +9,7 @@ from pikepdf import ContentStreamInstruction, Operator
 
 from glossweave.formats.pdf.content import Place, Shape, Shown, Stream, Walk
 from glossweave.formats.pdf.fonts import Fonts
-from glossweave.formats.pdf.objects import entries, entry
+from glossweave.formats.pdf.objects import copied, entry
 
 
 def erase(
@@ -37,14 +37,13 @@ def erase(
                 if drawn.alternative:
                     stream, at = drawn.alternative.place
                     *tag, properties = stream.instructions[at].operands
-                    rest = pikepdf.Dictionary(entries(properties, "/ActualText"))
+                    rest = copied(properties, "/ActualText")
                     edit(drawn.alternative.place, _instruction("BDC", *tag, rest))
     # A form may be drawn elsewhere too, so each use that changed gets a copy, from the innermost out.
     copies: dict[Stream, dict[str, Any]] = defaultdict(dict)
     while (stream := max(edits, key=_depth)).parent:
         form = pdf.make_stream(pikepdf.unparse_content_stream(list(_edited(stream, edits.pop(stream)))))
-        for key, value in entries(stream.owner, "/Length", "/Filter", "/DecodeParms").items():
-            form[key] = value
+        form.stream_dict = copied(stream.owner.stream_dict, "/Length", "/Filter", "/DecodeParms")
         form.Resources = _with_forms(stream.resources, copies[stream])
         outer, at = stream.parent
         name = f"{outer.instructions[at].operands[0].unparse().decode()}.{at}".replace("#", "")
@@ -107,7 +106,9 @@ def _balanced(instructions: Iterator[Any]) -> Iterator[Any]:
     yield from [_instruction("Q")] * depth
 
 
-def _with_forms(resources: Any, forms: dict[str, Any]) -> pikepdf.Dictionary:
-    own = pikepdf.Dictionary(entries(resources))
-    own.XObject = pikepdf.Dictionary(entries(entry(resources, "/XObject")) | forms)
+def _with_forms(resources: Any, forms: dict[str, Any]) -> Any:
+    own = copied(resources)
+    own.XObject = copied(entry(resources, "/XObject"))
+    for name, form in forms.items():
+        own.XObject[name] = form
     return own

@@ -218,7 +218,7 @@ def _estimate(setting: Setting, scale: float) -> float:
     frame = setting.frame
     dots = frame.size if frame.has_leader else 0
     return (setting.length * scale + frame.first_indent - frame.indent + dots) / (
-        frame.room.width - frame.indent
+        max(frame.room.width - frame.indent, 0.01)
     )
 
 

@@ -55,6 +55,9 @@ class Face:
     italic: bool
 
 
+PLAIN = Face("", "serif", bold=False, italic=False)
+
+
 class Font:
     """`characters` gathers the codes in use, and `probe` then fills in what they are."""
 
@@ -145,6 +148,12 @@ class Fonts:
             self.fonts[key] = Font(source, len(self.fonts))
         self.fonts[key].source = source
         return self.fonts[key]
+
+    def detach(self) -> None:
+        """Lets go of the open file. A font is found again when a page that uses it is next walked."""
+        self.spaces.clear()
+        for font in self.fonts.values():
+            font.source = None
 
     def space(self, source: Any) -> str:
         key: str = source.unparse().decode("latin-1")

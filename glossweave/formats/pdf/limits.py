@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import pikepdf
 
 from glossweave.errors import InputError
 from glossweave.formats.base import MAX_UNPACKED_BYTES
-from glossweave.formats.pdf.objects import entries, entry, items, number
+from glossweave.formats.pdf.objects import entry, items, number, values
 
 MAX_FILE_BYTES = 500_000_000
 MAX_PAGES = 10_000
@@ -27,16 +25,12 @@ _ESCAPE = re.compile(rb"#([0-9a-fA-F]{2})")
 _TOO_LARGE = f"a part of it unpacks to more than {MAX_STREAM_BYTES // 10**6} MB"
 
 
-@contextmanager
-def bounded_unpacking() -> Iterator[None]:
-    """qpdf's limits hold for the whole process, so they are put back afterwards."""
-    filters = ("flate", "png", "run_length", "tiff")
-    bounds: dict[str, Any] = {f"{each}_max_memory": MAX_STREAM_BYTES for each in filters}
-    before: dict[str, Any] = pikepdf.settings.set_qpdf_limits(**bounds)
-    try:
-        yield
-    finally:
-        pikepdf.settings.set_qpdf_limits(**before)
+def bound_unpacking() -> None:
+    """For the whole process."""
+    most = MAX_STREAM_BYTES
+    pikepdf.settings.set_qpdf_limits(
+        flate_max_memory=most, png_max_memory=most, run_length_max_memory=most, tiff_max_memory=most
+    )
 
 
 def check_bytes(data: bytes) -> None:
@@ -91,7 +85,7 @@ class _Scale:
         for (spelled, operator), count in uses.items():
             key = _ESCAPE.sub(lambda found: bytes.fromhex(found[1].decode()), spelled)
             used = entry(resources, _KINDS[operator], key.decode(errors="surrogateescape"))
-            drawn = [used, entry(used, "/SMask", "/G"), *entries(entry(used, "/CharProcs")).values()]
+            drawn = [used, entry(used, "/SMask", "/G"), *values(entry(used, "/CharProcs"))]
             own = entry(used, "/Resources") or resources
             cost = sum(self._of(each, own, depth) for each in drawn if isinstance(each, pikepdf.Stream))
             total += cost * count if operator == b"Do" else cost

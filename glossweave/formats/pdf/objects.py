@@ -1,6 +1,7 @@
 """Reads the values in a PDF. A value of the wrong type counts as missing, as it does in viewers."""
 
 from collections.abc import Iterator
+from copy import copy
 from decimal import Decimal
 from typing import Any
 
@@ -14,9 +15,17 @@ def entry(holder: Any, *keys: str) -> Any:
     return holder
 
 
-def entries(holder: Any, *without: str) -> dict[str, Any]:
-    found = holder.items() if isinstance(holder, pikepdf.Dictionary | pikepdf.Stream) else ()
-    return {key: value for key, value in found if key not in without and value is not None}
+def values(holder: Any) -> list[Any]:
+    return [value for _, value in holder.items()] if isinstance(holder, pikepdf.Dictionary) else []
+
+
+def copied(holder: Any, *without: str) -> Any:
+    """A shallow copy of a dictionary, whatever bytes its keys are made of."""
+    own = copy(holder) if isinstance(holder, pikepdf.Dictionary) else pikepdf.Dictionary()
+    for key in without:
+        if key in own:
+            del own[key]
+    return own
 
 
 def items(value: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pikepdf
 
-from glossweave.formats.pdf.objects import entry
+from glossweave.formats.pdf.objects import contents, entry
 
 
 class Label(NamedTuple):
@@ -33,6 +33,8 @@ def _title(holder: Any) -> str:
 
 
 def _stored_title(pdf: pikepdf.Pdf) -> str:
+    if not contents(pdf.Root.get("/Metadata")):
+        return ""
     return " ".join(str(pdf.open_metadata().get("dc:title") or "").split())
 
 

@@ -104,7 +104,9 @@ def _is_elsewhere(frame: Frame, other: Frame) -> bool:
         return True
     if other.box.x0 <= frame.box.x1:
         return False
-    if frame.lines > 8:  # the next column may open with a table
+    if frame.lines > 8 or (
+        frame.lines > 3 and frame.spare < frame.size
+    ):  # the next column may open with a table
         return other.baseline < (
             frame.last_baseline if other.text[:1].islower() else frame.baseline + 3 * frame.pitch
         )

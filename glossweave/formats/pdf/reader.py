@@ -1,86 +1,32 @@
-"""Reads each page of a PDF into frames."""
+"""Reads a page into frames."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from statistics import median
 from typing import Any
 
 import pikepdf
-import pypdfium2
 
-from glossweave.errors import InputError
 from glossweave.formats.pdf.blocks import find_blocks
 from glossweave.formats.pdf.canvas import FREE, Canvas, Rendering
 from glossweave.formats.pdf.content import Picture, Shape, Shown, Walk
 from glossweave.formats.pdf.decorations import attach_links, attach_shapes
-from glossweave.formats.pdf.fonts import Face, Font, Fonts
+from glossweave.formats.pdf.fonts import PLAIN, Font, Fonts
 from glossweave.formats.pdf.formulas import is_prose, mark_kept
 from glossweave.formats.pdf.frames import Bar, Frame, Page, Style, Text
 from glossweave.formats.pdf.geometry import Box, View, union
 from glossweave.formats.pdf.glyphs import Glyph, lay_out
-from glossweave.formats.pdf.limits import check_page
 from glossweave.formats.pdf.lines import Line, find_lines, text_of
 from glossweave.formats.pdf.objects import annotations
-from glossweave.formats.pdf.probe import probe
 from glossweave.formats.pdf.rooms import Room, find_rooms
 from glossweave.formats.pdf.spans import SpanReader
 
-_MOST_CODE = 0.8  # with a larger share of fixed-width text, a document is a typescript
-_PAGES_AT_A_TIME = 50  # PDFium keeps what it has read until a document is closed
 _MOST_VIEWS = 8
-_DAMAGED = "its drawing instructions are damaged"
-_GAVE_UP = re.compile("too many errors|giving up|limits error|EOF|decoding|nested")
 # Office stretches Arabic words with a stroke that it then names as a letter, and misnames others too.
 _STAMMER = re.compile(r"([\u0621-\u063a\u0641-\u064a])\1\1")
 
 
-def read_pages(pdf: pikepdf.Pdf, data: bytes, fonts: Fonts) -> Iterator[Page]:
-    """A page that is damaged or over a limit has no frames, and so is left as it is."""
-    pages, used, faults = list(pdf.pages), Counter[Font](), {}
-    for number, page in enumerate(pages):
-        try:
-            used += _survey(pdf, page, fonts)
-        except InputError as error:
-            faults[number] = str(error)
-    probe(pdf, fonts)
-    has_code = (
-        sum(count for font, count in used.items() if font.face.kind == "mono") < _MOST_CODE * used.total()
-    )
-    for start in range(0, len(pages), _PAGES_AT_A_TIME):
-        with pypdfium2.PdfDocument(data) as document:
-            if len(document) != len(pages):
-                raise InputError("a damaged PDF: its list of pages is broken")
-            for number, page in enumerate(pages[start : start + _PAGES_AT_A_TIME], start):
-                if number in faults:
-                    yield Page(number, notes=[f"not translated: {faults[number]}"], fault=faults[number])
-                    continue
-                shown = document[number]
-                yield _PageReader(number, page, shown, fonts, has_code).read()
-                shown.close()
-
-
-def _survey(pdf: pikepdf.Pdf, page: pikepdf.Page, fonts: Fonts) -> Counter[Font]:
-    """Checks the page, and gathers its characters and colours in `fonts`. Counts each font's glyphs."""
-    check_page(page)
-    used: Counter[Font] = Counter()
-    pdf.get_warnings()  # forgets the earlier ones
-    try:
-        for drawn in Walk(page, fonts):
-            if isinstance(drawn, Shown):
-                used[drawn.font] += len(drawn.codes)
-                fonts.colours[drawn.state.fill] = fonts.colours[drawn.state.stroke] = (0, 0, 0)
-            elif isinstance(drawn, Shape):
-                fonts.colours[drawn.paint] = (0, 0, 0)
-    except pikepdf.PikepdfError:
-        raise InputError(_DAMAGED) from None
-    # qpdf then leaves instructions out, and writing the page again would lose them.
-    if any(_GAVE_UP.search(warning) for warning in pdf.get_warnings()):
-        raise InputError(_DAMAGED)
-    return used
-
-
-class _PageReader:
+class PageReader:
     def __init__(self, number: int, source: pikepdf.Page, shown: Any, fonts: Fonts, has_code: bool) -> None:
         self._source, self._fonts, self._has_code = source, fonts, has_code
         self._rendering = Rendering(shown)
@@ -233,7 +179,7 @@ def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Glyph, Cover
     glyphs = [glyph for line in lines for glyph in line.marker + line.glyphs + line.leader + line.silent]
     own = [covers[glyph] for glyph in glyphs if glyph in covers]
     if own:  # what a scan shows cannot be drawn again, so all of it is set in type
-        style = Style(Face("", "serif", bold=False, italic=False), own[0][2])
+        style = Style(PLAIN, own[0][2])
         spans = [Text(span.text, style) for span in spans]
         spans, marker = [Text(f"{text_of(marker)} ", style), *spans] if marker else spans, []
     start, aligned = room.box.x0, room.align in ("start", "justify")

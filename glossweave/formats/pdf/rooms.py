@@ -96,7 +96,7 @@ def _alignment(room: Room, column: Box | None, lines: Sequence[Line], canvas: Ca
         if agree(line.x1 for line in own) and not agree(line.x0 for line in own[len(own) > 2 :]):
             return "end" if len(own) > 2 or box.width < WIDE * em else "justify"
         flush = [line.x1 for line in own[:-1]] + ([column.x1] if column and len(own) == 2 else [])
-        if column and agree(flush) and (len(own) > 3 or _ends_flush(own[0], lines)):
+        if agree(flush) and (len(own) > 3 or (column and _ends_flush(own[0], lines))):
             return "justify"
         if _is_paragraph(room.block) or not agree(line.x1 for line in own):
             return "start"
@@ -167,7 +167,7 @@ def _widen(room: Room, column: Box | None, limits: Box, canvas: Canvas) -> None:
         x1=box.x1 if room.align == "end" else box.x1 + after,
     )
     listed = len(block.lines) > 1 or bool(block.lines[0].marker)
-    near = bounded and (bool(column) or after < 3 * box.width)
+    near = bounded and room.align != "end" and (bool(column) or after < 3 * box.width)
     room.may_turn = (listed or near) and not has_drawn_bullet(block.lines[0], canvas)
     canvas.claim(room.box, room.owner)
 
@@ -177,7 +177,8 @@ def _take_in_indent(room: Room, column: Box | None, limits: Box, canvas: Canvas)
     box, em, start = room.box, room.block.size, (column or limits).x0
     if room.align not in ("start", "justify") or room.block.lines[-1].leader:
         return
-    if not column and box.x0 - start < em / 2 and box.x1 > limits.x1 - em:
+    alone = not column and not has_drawn_bullet(room.block.lines[0], canvas)
+    if alone and box.x0 - start < 1.5 * em and room.align == "start" and box.x1 > limits.x1 - em:
         room.may_turn = True  # it has the whole width of the page
     blank = box._replace(x0=start, x1=box.x0)
     if room.may_turn and 0 < blank.width < min(12 * em, box.width / 2) and canvas.is_free(blank):

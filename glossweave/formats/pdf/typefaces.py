@@ -7,7 +7,7 @@ from functools import cache
 import typst
 
 from glossweave.errors import InputError
-from glossweave.formats.pdf.fonts import Face
+from glossweave.formats.pdf.fonts import PLAIN, Face
 from glossweave.text.languages import Language, language
 
 # The first that is installed and has a character is used. Typst brings the last of each with it.
@@ -30,6 +30,8 @@ _BY_SCRIPT = {
     ),
     "Arab": ("Noto Naskh Arabic, Geeza Pro, Times New Roman", "Noto Sans Arabic, Geeza Pro, Arial"),
 }
+# For a word in another script. Typst looks for a font by itself too, but tries only one.
+_OTHERS = ", ".join(families for pair in _BY_SCRIPT.values() for families in pair).split(", ")
 CJK = ("Jpan", "Hans", "Hant", "Kore")
 _ALPHABETS = ("Latn", "Cyrl", "Grek")
 
@@ -53,13 +55,13 @@ def families_for(face: Face, target: Language) -> list[str]:
     native = (f"{serif}, {sans}" if kind == "serif" else f"{sans}, {serif}").split(", ")
     latin = _LATIN[kind].split(", ")
     order = own + latin if target.script in _ALPHABETS else native + own + latin
-    return [family for family in order if family in known.values()]
+    return [family for family in dict.fromkeys(order + _OTHERS) if family in known.values()]
 
 
 def require_font(target: Language) -> None:
     locale = target.locale
     sample = "".join([locale.get_language_name() or "", *locale.months["format"]["wide"].values()])
-    if missing_characters([letter for letter in sample if letter.isalpha()]):
+    if missing_characters([letter for letter in sample if letter.isalpha()], target):
         package = "fonts-noto-cjk" if target.script in CJK else "fonts-noto-core"
         raise InputError(
             f"no installed font has the letters of {target.name}:"
@@ -67,19 +69,20 @@ def require_font(target: Language) -> None:
         )
 
 
-def missing_characters(characters: Sequence[str]) -> list[str]:
+def missing_characters(characters: Sequence[str], target: Language) -> list[str]:
     """Typst draws a box for a missing character without a word, except in PDF/A, where it is an error."""
     characters = sorted(set(characters))
     try:
         typst.compile(
-            b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.text",
+            b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
+            b'#text(font: sys.inputs.fonts.split(","), sys.inputs.text)',
             font_paths=installed(),
-            sys_inputs={"text": " ".join(characters)},
+            sys_inputs={"text": " ".join(characters), "fonts": ",".join(families_for(PLAIN, target))},
             pdf_standards=["a-2b"],
         )
     except typst.TypstError:
         if len(characters) <= 1:
             return characters
         half = len(characters) // 2
-        return missing_characters(characters[:half]) + missing_characters(characters[half:])
+        return missing_characters(characters[:half], target) + missing_characters(characters[half:], target)
     return []

@@ -13,7 +13,7 @@ from glossweave.formats.pdf.eraser import erase
 from glossweave.formats.pdf.fonts import Fonts
 from glossweave.formats.pdf.frames import Bar, Colour, Drawing, Link, Page
 from glossweave.formats.pdf.geometry import Box, View
-from glossweave.formats.pdf.objects import annotations, entries
+from glossweave.formats.pdf.objects import annotations, copied
 from glossweave.formats.pdf.typesetter import Setting, Typesetter
 
 _SHEETS_AT_A_TIME = 100
@@ -100,9 +100,9 @@ class Writer:
                     x += drawing.extent.width * setting.scale
 
     def _add_link(self, page: pikepdf.Page, link: Link, box: Box) -> None:
-        moved = entries(self._links[link], "/QuadPoints", "/P", "/StructParent", "/AP", "/NM")
+        moved = copied(self._links[link], "/QuadPoints", "/P", "/StructParent", "/AP", "/NM")
         moved["/Rect"] = [round(edge, 2) for edge in box]
-        page.obj.Annots.append(self._pdf.make_indirect(pikepdf.Dictionary(moved)))
+        page.obj.Annots.append(self._pdf.make_indirect(moved))
 
 
 def _to_page(view: View) -> Matrix:
