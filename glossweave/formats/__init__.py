@@ -16,6 +16,7 @@ _FORMATS = {
     "html": ("html", "HTML", ".html .htm .xhtml"),
     "epub": ("epub", "EPUB", ".epub"),
     "docx": ("docx", "DOCX", ".docx"),
+    "pdf": ("pdf", "PDF", ".pdf"),
     "srt": ("subtitles", "SRT", ".srt"),
     "vtt": ("subtitles", "VTT", ".vtt"),
     "json": ("locales.json", "JSON", ".json .arb"),
@@ -27,7 +28,7 @@ ARCHIVES = ("epub", "docx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 
 _CONVERT_TO = {
-    "DOCX or Markdown": ".pdf .pptx .ppt .tex .rst .adoc",
+    "DOCX or Markdown": ".pptx .ppt .tex .rst .adoc",
     "DOCX": ".doc .odt .rtf .pages",
     "EPUB": ".mobi .azw .azw3 .fb2",
     "SRT": ".ass .ssa .sub",

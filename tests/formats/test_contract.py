@@ -59,6 +59,7 @@ def collect():
 SAMPLES = collect()
 FORMAT_OF = {name: format_name_of(Path(name)) for name in SAMPLES}
 every_sample = pytest.mark.parametrize("name", SAMPLES)
+every_editable = pytest.mark.parametrize("name", [n for n in SAMPLES if get_format(FORMAT_OF[n]).editable])
 
 
 def options_for(target):
@@ -194,7 +195,7 @@ def test_an_unchanged_translation_gives_the_same_bytes(name):
             assert output == source
 
 
-@every_sample
+@every_editable
 @pytest.mark.parametrize("target", ["de", "ar"])
 def test_a_pseudo_translation_keeps_the_structure_and_reads_back(name, target):
     document = parsed(name, target)
@@ -245,14 +246,14 @@ def test_cases_keep_their_syntax_and_translate_their_prose(name):
         assert phrase not in " ".join(output.split())
 
 
-@every_sample
+@every_editable
 def test_special_characters_and_moved_placeholders_stay_text(name):
     for target, translations in scrambles(name, WORDS + SYNTAX + LOOK_ALIKES):
         document = parsed(name, target)
         assert parse_translation(name, document.render(translations), target).structure == document.structure
 
 
-@every_sample
+@every_editable
 def test_special_characters_and_moved_placeholders_read_back(name):
     # No link can stand in a link. The writer ends the outer one early, which reads back differently.
     for target, translations in scrambles(
@@ -271,7 +272,7 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("name", [name for name in SAMPLES if FORMAT_OF[name] not in ARCHIVES])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if FORMAT_OF[name] not in (*ARCHIVES, "pdf")])
 def test_ordinary_variants_give_the_same_translation(name, variant):
     text = decode(SAMPLES[name]).text.replace("\r\n", "\n")
     if variant == "windows-1252":
