@@ -22,6 +22,7 @@ _FORMATS = {
     "xlsx": ("xlsx", "XLSX", ".xlsx"),
     "csv": ("tables.csv", "CSV", ".csv"),
     "tsv": ("tables.csv", "TSV", ".tsv"),
+    "pdf": ("pdf", "PDF", ".pdf"),
     "srt": ("subtitles", "SRT", ".srt"),
     "vtt": ("subtitles", "VTT", ".vtt"),
     "ass": ("subtitles", "ASS", ".ass .ssa"),
