@@ -1,11 +1,13 @@
 """Reading and writing the user's files, with errors that name them."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from uuid import uuid4
 
@@ -15,6 +17,22 @@ from glossweave.formats.encoding import decode
 
 STREAM = Path("-")
 PIPED = "stdin-"  # starts the name of a source that has no file
+WILDCARD = re.compile(r"[*?[]")
+
+
+def absolute(path: Path) -> Path:
+    """The full path, without following links, since two links to one page are two pages."""
+    return Path(os.path.normpath(path.absolute()))
+
+
+def fixed_part(pattern: Path) -> Path:
+    return Path(*takewhile(lambda part: not WILDCARD.search(part), pattern.parts))
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether the path really leads into the folder. Git's own files, which may hold a token, are outside."""
+    real, root = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
+    return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts
 
 
 def read_bytes(path: Path) -> bytes:

@@ -68,7 +68,7 @@ def test_output_names(cli, name, flags, output):
         (["absent.txt", "--to", "de"], "absent.txt: no such file"),
         (["book.txt", "absent.txt", "--to", "de"], "absent.txt: no such file"),
         (["binary.txt", "--to", "de"], "binary.txt: not a text file"),
-        (["paper.pdf", "--to", "de"], "convert it to"),
+        (["paper.odt", "--to", "de"], "convert it to"),
         ([os.fsdecode(b"caf\xe9.txt"), "--to", "de"], "its name is not valid"),
         (["book.txt", "--to", "Elvish"], "unknown language 'Elvish'"),
         (["book.txt", "--to", "de", "--from", "xx"], "unknown language 'xx'"),
@@ -92,7 +92,7 @@ def test_output_names(cli, name, flags, output):
 )
 def test_bad_input_gets_one_line_before_anything_is_spent(cli, server, book, arguments, cause):
     Path("binary.txt").write_bytes(bytes(range(256)) * 4)
-    Path("paper.pdf").write_bytes(b"%PDF-1.7")
+    Path("paper.odt").write_bytes(b"%PDF-1.7")
     Path("mine.txt").write_text("Mine.\n")
     Path(os.fsdecode(b"caf\xe9.txt")).write_text("Hello.\n")
     Path("german.txt").write_text(
@@ -154,7 +154,7 @@ def test_terms_runs_only_the_prepass_and_its_glossary_binds_the_translation(cli,
     assert Path("book.de.txt").read_text().count("Marloff") == book.read_text().count("Marlow")
 
 
-def test_a_finished_job_exports_its_terms_for_the_next_volume(cli, server, book):
+def test_a_finished_run_exports_its_terms_for_the_next_volume(cli, server, book):
     server.drift = True
     cli("translate", book, "--to", "de")
     calls = len(server.calls)

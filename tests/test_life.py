@@ -50,7 +50,6 @@ class Life:
         self.kept = set()  # those that no person has overwritten since
         self.earlier = []  # what the sources have been
         self.doubled = set()  # of two equal paragraphs, nobody can tell which was deleted
-        self.log = []
         for name in "ab":
             write(Path(f"docs/{name}.md"), self.rng.sample([*self.new(5), *REPEATED, REPEATED[0]], 8))
         self.run()
@@ -66,9 +65,9 @@ class Life:
         return self.cli("translate", "docs", "--to", "de", "--quality", "fast", "--model", model)
 
     def run(self, model="stand-in"):
-        self.log.append(f"run {model}")
+        print(f"run {model}")
         said = self.translate(model)
-        assert said.code == 0, (said.err, self.log)
+        assert said.code == 0, said.err
         self.earlier += [(path, blocks_of(path)) for path in self.sources()]
         pairs = [
             pair
@@ -76,18 +75,15 @@ class Life:
             for pair in zip(blocks_of(path), blocks_of(path.with_suffix(".de.md")), strict=True)
         ]
         standing, stale = self.judge(pairs, model)
-        assert stale == 0 or (model == "pseudo" and "[stale]" in said.err), self.log
+        assert stale == 0 or (model == "pseudo" and "[stale]" in said.err)
         imitated = any(block == pseudo_translate(source) for source, block in pairs)
         status = self.cli("status", "docs", "--to", "de", "--check")
-        assert status.code == (3 if stale or imitated else 0), (status.out, self.log)
+        assert status.code == (3 if stale or imitated else 0), status.out
         everything = b"".join(snapshot().values()).decode()
-        assert self.kept <= set(map(int, A_FIX.findall(everything))), self.log
+        assert self.kept <= set(map(int, A_FIX.findall(everything)))
         texts = [source for source, _ in pairs]
         for source in {self.fixes[number] for number in self.kept} - set(REPEATED):
-            assert texts.count(source) != 1 or source in standing or source in self.doubled, (
-                source,
-                self.log,
-            )
+            assert texts.count(source) != 1 or source in standing or source in self.doubled, source
 
     def judge(self, pairs, model):
         """The sources that have their hand fix, and the number of fixes that stand under another source."""
@@ -98,7 +94,7 @@ class Life:
             seen.add(source)
             if not (fix := A_FIX.search(block)):
                 imitated = model == "pseudo" and block == pseudo_translate(source)
-                assert imitated or is_translation(source, block), (source, block, self.log)
+                assert imitated or is_translation(source, block), (source, block)
             elif self.fixes[int(fix[1])] == source:
                 standing.add(source)
             else:
@@ -115,11 +111,11 @@ class Life:
             self.kept.add(len(self.fixes))
             output[index] = f"Das ist *echte* Handarbeit{len(self.fixes)}X, und so soll es bleiben."
             self.fixes.append(sources[index])
-            self.log.append(f"fix {len(self.fixes) - 1} in {path} at {index}")
+            print(f"fix {len(self.fixes) - 1} in {path} at {index}")
             write(path.with_suffix(".de.md"), output)
 
     def reformat(self):
-        self.log.append("reformat")
+        print("reformat")
         for path in Path("docs").iterdir():
             width = self.rng.choice([40, 72, 1000])
             if blocks := blocks_of(path):
@@ -147,7 +143,7 @@ class Life:
         path = rng.choice(self.sources())
         blocks = blocks_of(path)
         at = rng.randrange(len(blocks) or 1)
-        self.log.append(f"{kind} {path} at {at}")
+        print(f"{kind} {path} at {at}")
         if kind == "rename":
             path.rename(f"docs/page{rng.randrange(10**6)}.md")
             return
@@ -174,12 +170,12 @@ class Life:
     # What happens to a project
 
     def kill(self):
-        self.log.append(f"kill at {(number := self.rng.randrange(4))}")
+        print(f"kill at {(number := self.rng.randrange(4))}")
         with dying_at_write(number):
             self.translate("stand-in")
 
     def merge_branches(self):
-        self.log.append("branch")
+        print("branch")
         base, tips, kept = snapshot(), [], []
         at_base = set(self.kept)
         for _ in range(2):
@@ -195,11 +191,11 @@ class Life:
             kept.append(self.kept)
         files = {path: merged(tips[0][path], base[path], tips[1][path]) for path in base}
         if all(clean for path, (_, clean) in files.items() if path != LOCK):
-            self.log.append(f"merge, clean lock: {files[LOCK][1]}")
+            print(f"merge, clean lock: {files[LOCK][1]}")
             check_out({path: data for path, (data, _) in files.items()})
             self.kept = (kept[0] & kept[1]) | ((kept[0] | kept[1]) - at_base)
             self.run()
-            assert not sent(self.server), self.log
+            assert not sent(self.server)
             assert "<<<<<<<" not in LOCK.read_text("utf-8")
 
     def turn(self):
@@ -219,7 +215,7 @@ class Life:
             if rng.random() < 0.6:
                 self.change()
         if rng.random() < 0.4:
-            self.log.append("drop the work folder")
+            print("drop the work folder")
             drop_work_folder()
         self.run(rng.choice(["stand-in", "stand-in", "other", "pseudo"]))
 

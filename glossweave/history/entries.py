@@ -43,6 +43,10 @@ class Line:
     extras: Extras
     place: int = 0  # of a retired line: the index of the line that it stands before
 
+    @property
+    def by_hand(self) -> bool:
+        return self.state in ("human", "stale")
+
     def dump(self, usual_model: str) -> str:
         extras = _EXTRAS.dump_python(self.extras, mode="json", exclude_defaults=True) | {
             "key": self.trace.key

@@ -93,7 +93,8 @@ def _by_block(
 
 def _in_place(versions: Sequence[Entry], reading: Reading, today: Sequence[Segment]) -> Entry | None:
     """The version that the output follows block for block, hand fixes aside."""
-    known = {line.written for entry in versions for line in entry.lines}
+    # A pending version may know of a hand fix that was made to the earlier one, and have moved it.
+    known = {line.written for one in versions for line in one.lines if not (one.pending and line.by_hand)}
     sources = set(map(text_digest, today)) if len(versions) > 1 else set()
     fitting = []
     for entry in versions:
@@ -101,7 +102,8 @@ def _in_place(versions: Sequence[Entry], reading: Reading, today: Sequence[Segme
             continue
         pairs = list(zip(entry.lines, reading.digests, strict=True))
         edited = [digest for line, digest in pairs if line.written != digest]
-        out_of_place = known - {digest for line, digest in pairs if line.written == digest}
+        own = {line.written for line in entry.lines}
+        out_of_place = (known | own) - {digest for line, digest in pairs if line.written == digest}
         if out_of_place.isdisjoint(edited):
             # A fix that fits either version is taken for one to the earlier, and so is revised.
             outdated = sum(line.trace.text not in sources for line in entry.lines)

@@ -17,7 +17,7 @@ from filelock import SoftFileLock, Timeout
 
 from glossweave.digests import digest
 from glossweave.errors import InputError, Stopped
-from glossweave.files import PIPED, name_of, read_if_there, read_text, write_atomically
+from glossweave.files import PIPED, STREAM, is_inside, name_of, read_if_there, read_text, write_atomically
 from glossweave.history.entries import Entry, to_json
 
 VERSION = 2
@@ -46,8 +46,21 @@ class Lock:
     def name(self, path: Path) -> str:
         return name_of(path, self.path)
 
+    def block_name(self, output: Path, source: Path, language: str) -> str:
+        """A catalog that is its own output may hold several languages, and has a block for each."""
+        return f"{self.name(output)}#{language}" if output == source != STREAM else self.name(output)
+
+    def is_in_place(self, name: str) -> bool:
+        return name in self.heads and name == f"{self.heads[name].source}#{self.heads[name].language}"
+
     def place(self, name: str) -> Path:
-        return self.path.parent / name
+        return self.path.parent / (
+            self.heads[name].source if "#" in name and self.is_in_place(name) else name
+        )
+
+    def may_read(self, output: str) -> bool:
+        """Whether an output lies in the project. A cloned lock file could name a secret as one."""
+        return is_inside(self.place(output), self.path.parent)
 
     @property
     def outputs(self) -> list[str]:

@@ -32,7 +32,7 @@ def left_elsewhere(
     for output in sorted(
         holders, key=lambda output: (lock.heads[output].moved, output)
     ):  # the newer copy first
-        if not lock.heads[output].source.startswith(PIPED):
+        if not lock.heads[output].source.startswith(PIPED) and lock.may_read(output):
             with suppress(InputError):  # a file that cannot be read has nothing to give
                 yield _left_in(output, lock, options)
     # The work on a file that is gone may never have reached its output.

@@ -30,14 +30,20 @@ _LABEL_WORDS = 2
 class OutputFile:
     """An output as it stands. Reading it adds what it holds to the versions of its original."""
 
-    def __init__(self, path: Path, original: Original, lock: Lock) -> None:
-        self.path, self.original, self.name = path, original, lock.name(path)
+    def __init__(self, path: Path, name: str, original: Original, lock: Lock) -> None:
+        self.path, self.name, self.original = path, name, original
         self._lock, self._tag = lock, original.options.target.tag
         self.present = read_bytes(path) if path != STREAM and path.is_file() else None
         self.texts: list[str] = []  # the versions of its block in the lock file
         self.entry: Entry | None = None  # with a line for each segment of the reading
         self.reading: Reading | None = None
+        self.written: bytes | None = None  # what this run left there
         self.renamed_from = ""  # its name in the lock file, if it had another
+
+    @property
+    def in_place(self) -> bool:
+        """Whether the source is its own output."""
+        return self.path != STREAM and self._lock.name(self.path) == self.original.source.name
 
     def read(self, written: Written | None, orders: Orders, *, bilingual: bool) -> None:
         original, source = self.original, self.original.source
@@ -48,7 +54,7 @@ class OutputFile:
             original.versions += [*others, *([replace(own, origin=Origin.OTHER_OUTPUT)] if own else [])]
         else:
             original.versions += filter(None, [own, *others])
-        if get_format(source.format).holds_both_languages:
+        if get_format(source.format).holds_both_languages and not self.in_place:
             strings = read_strings(source.data, source.format, original.options, original.document.segments)
             original.versions.append(Version(Origin.SOURCE, self._persons_strings(strings)))
         if self.texts:
@@ -89,7 +95,7 @@ class OutputFile:
             cut_short = not written.inputs and written.digest == digest(self.present)
             if cut_short or not texts:
                 return [*texts, written.entry]
-        if not texts and self.present:
+        if not texts and self.present and not self.in_place:
             self.renamed_from = self._former_name()
             return self._lock.texts(self.renamed_from)
         return texts
@@ -193,7 +199,8 @@ class OutputFile:
         original, lock, versions = self.original, self._lock, []
         outputs = lock.translations.get((original.source.name, self._tag), ())
         for output in sorted(outputs, key=lambda output: lock.heads[output].bilingual):
-            if output != self.name and lock.heads[output].format == original.source.format:
+            same_format = lock.heads[output].format == original.source.format
+            if output != self.name and same_format and lock.may_read(output):
                 with suppress(InputError):
                     data = read_bytes(lock.place(output))
                     entry, reading = line_up(lock.entries(output), data, original.options, original.document)

@@ -66,7 +66,7 @@ class Found(Earlier):
     def __init__(self, line: Line, found: Segment | None, format: str, *, edited: bool = False) -> None:
         self.line, self.trace, self._found, self._format = line, line.trace, found, format
         self._stale = line.state == "stale" and not edited
-        self.by_hand = edited or line.state in ("human", "stale")
+        self.by_hand = edited or line.by_hand
         self.from_a_person = self.by_hand or line.extras.revised
 
     def work_for(self, segment: Segment, format: str, *, changed: bool = False) -> Work:

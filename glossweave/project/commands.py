@@ -12,13 +12,14 @@ from filelock import FileLock, Timeout
 
 from glossweave.digests import digest
 from glossweave.errors import InputError
-from glossweave.files import STREAM, read_bytes, require_writable
+from glossweave.files import STREAM, absolute, read_bytes, require_writable
 from glossweave.history.lock import Lock
 from glossweave.history.orders import Orders
 from glossweave.history.outputs import OutputFile
 from glossweave.history.plan import has_recipe
 from glossweave.models.engines import engine_class
-from glossweave.project.config import Project
+from glossweave.project.config import PROJECT_FILE, Project
+from glossweave.project.finding import Skipped
 from glossweave.project.outcome import FileOutcome, Outcome
 from glossweave.project.planning import Task, files_for, plan_files, read_target
 from glossweave.project.targets import Target, find_targets
@@ -27,6 +28,7 @@ from glossweave.setup import Setup
 from glossweave.store.archive import Archive, scope_key
 from glossweave.store.base import MemoryStore
 from glossweave.store.database import DATABASE_NAME, FolderStore
+from glossweave.store.records import Written
 from glossweave.text.languages import Language, language
 
 Wait = Callable[[Coroutine[Any, Any, None]], None]  # runs a coroutine to its end, on some event loop
@@ -68,24 +70,31 @@ def translate_project(
                 wait(running.estimate(tasks, setup, outcome))
             else:
                 wait(running.Translation(project, setup, lock, archive, orders, watcher, outcome).run(tasks))
-    orphans = [output for one in outcome.languages for output in lock.orphans(project.paths, one.language)]
+    orphans = [
+        output for one in outcome.languages for output in lock.orphans(project.all_paths, one.language)
+    ]
     if left := list(filter(Path.exists, map(lock.place, orphans))):
         watcher.note(f"{len(left)} translation(s) like {left[0]} have no source any more, and were left")
-    outcome.notes = watcher.notes
+    outcome.notes, outcome.skipped = watcher.notes, {str(path): why for path, why in watcher.skipped.items()}
     if not outcome.exit_code and outcome.errors:
         outcome.exit_code = 2 if all(file.status == "failed" for file in outcome.files) else 3
     return outcome
 
 
 def targets_of(project: Project, watcher: Watcher) -> list[Target]:
-    lock, notes = Lock(project.lock_file), list[str]()
+    lock, skipped = Lock(project.lock_file), Skipped()
     side_files = [
         file for to in project.to for file in files_for([*project.glossary, *project.tmx], language(to))
     ]
-    targets = find_targets(project, [*map(lock.place, lock.outputs), *side_files], notes)
-    for note in notes:
-        watcher.note(note)
-    return targets
+    ours = [*map(lock.place, lock.outputs), *side_files]
+    sources = {
+        absolute(lock.place(head.source)) for output, head in lock.heads.items() if lock.is_in_place(output)
+    }
+    try:
+        return find_targets(project, [path for path in ours if absolute(path) not in sources], skipped)
+    finally:
+        own_files = {absolute(project.lock_file), absolute(project.root / PROJECT_FILE)}
+        watcher.skip({path: reason for path, reason in skipped.items() if absolute(path) not in own_files})
 
 
 @contextmanager
@@ -169,7 +178,7 @@ class _Preparation:
         outputs = {}
         for target in targets:
             with self._apart(target):
-                data, written = self._sources[target.source], self._archive.written(target.output)
+                data, written = self._sources[target.source], self._written(target)
                 output = read_target(target, data, self._project, self._lock, orders, written)
                 if not orders.force:
                     output.require_updatable()
@@ -197,17 +206,24 @@ class _Preparation:
         sources = (
             part for one in targets for part in (self._lock.name(one.source), self._sources[one.source])
         )
-        return digest(version("glossweave"), *asked, *side_files, *sources)
+        how = [(one.format, one.included) for one in targets]
+        return digest(version("glossweave"), *asked, how, *side_files, *sources)
+
+    def _block(self, target: Target) -> str:
+        return self._lock.block_name(target.output, target.source, target.language.tag)
+
+    def _written(self, target: Target) -> Written | None:
+        return self._archive.written(self._lock.path.parent / self._block(target))
 
     def _is_current(self, target: Target, inputs: str) -> bool:
-        written = self._archive.written(target.output) if target.output.is_file() else None
+        written = self._written(target) if target.output.is_file() else None
         # A bilingual file also follows the plain one.
         if not written or self._project.bilingual or written.inputs != inputs:
             return False
-        entries = self._lock.texts(self._lock.name(target.output))
+        entries = self._lock.texts(self._block(target))
         return entries == [written.entry] and written.digest == digest(read_bytes(target.output))
 
     def _unchanged(self, target: Target) -> FileOutcome:
-        entry = self._lock.texts(self._lock.name(target.output))[0]
+        entry = self._lock.texts(self._block(target))[0]
         segments = entry.count("\n") - entry.count("\nretired ") - 1
         return FileOutcome.of(target, "unchanged", segments=segments, reused=segments)

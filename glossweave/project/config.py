@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource
 
 from glossweave.errors import InputError
-from glossweave.files import read_text
+from glossweave.files import absolute, fixed_part, is_inside, read_text
 from glossweave.settings import Names, Settings, split_names
 
 PROJECT_FILE, LOCK_FILE, WORK_FOLDER = "glossweave.toml", "glossweave.lock", ".glossweave"
@@ -21,6 +21,18 @@ _PLACES = ("paths", "output", "glossary", "tmx", "lock_file", "work_dir", "promp
 Files = Annotated[
     list[str], NoDecode, BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 ]
+
+
+class Group(BaseModel):
+    """Sources that are found, read and written alike."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    paths: Names
+    output: str | None = None
+    format: str | None = None
+    include: Names = []
+    exclude: Names = []
 
 
 class Project(Settings):
@@ -40,6 +52,8 @@ class Project(Settings):
     """Of a folder, take only the files that match one of these globs."""
     exclude: Names = []
     """Leave out the files that match one of these globs."""
+    group: list[Group] = []
+    """More sources: `[[group]]` tables of `paths`, `output`, `format`, `include` and `exclude`."""
     glossary: Files = []
     """CSV, TSV or JSON glossaries, of which the later wins. `{lang}` in a name stands for each target."""
     tmx: Files = []
@@ -69,16 +83,41 @@ class Project(Settings):
         return self.work_dir or self.root / WORK_FOLDER
 
     @cached_property
-    def listed_paths(self) -> list[str]:
-        """The project file's `paths`, if its `output` is in force. They decide what `{path}` is there."""
+    def groups(self) -> list[tuple[Group, Path | None]]:
+        """What to translate. A path from the command line comes with the listed folder that it lies in.
+
+        It then goes by the settings of that folder's group, unless the command line gives its own.
+        """
         listed = _project_file(self.root)
-        return list(listed.get("paths", ())) if listed.get("output") == self.output else []
+        own = self.model_dump(include=set(Group.model_fields))
+        if self.paths == listed.get("paths", []):
+            return [(group, None) for group in (Group(**own), *self.group) if group.paths]
+        overrides = {name: value for name, value in own.items() if value and value != listed.get(name)}
+        groups = (
+            [] if "output" in overrides else [*self.group, Group(**own | {"paths": listed.get("paths", [])})]
+        )
+        homes = [(group, fixed_part(Path(path))) for group in groups for path in group.paths]
+        chosen = []
+        for path in self.paths:
+            inside = (home for home in homes if absolute(Path(path)).is_relative_to(absolute(home[1])))
+            group, folder = next(inside, (Group(**own), None))
+            chosen.append((group.model_copy(update=overrides | {"paths": [path]}), folder))
+        return chosen
+
+    @cached_property
+    def output_was_given(self) -> bool:
+        """Whether the caller chose the output, and not the project file."""
+        return self.output not in (None, _project_file(self.root).get("output"))
+
+    @property
+    def all_paths(self) -> list[str]:
+        return [path for group, _ in self.groups for path in group.paths]
 
 
 def find_root(paths: Iterable[str]) -> Path:
     """The nearest folder with a project or lock file, above the current one or else above the first path."""
     first = next(iter(split_names(paths) if isinstance(paths, str) else paths), "")  # type: ignore[call-overload]
-    for start in (Path.cwd(), Path(os.path.abspath(str(first)))):  # noqa: PTH100 - links stay as they are
+    for start in (Path.cwd(), absolute(Path(str(first)))):
         for folder in (start, *start.parents):
             if any(os.path.isfile(folder / name) for name in (PROJECT_FILE, LOCK_FILE)):  # noqa: PTH113
                 return Path(os.path.relpath(folder)) if folder.anchor == Path.cwd().anchor else folder
@@ -108,8 +147,15 @@ def _project_file(root: Path) -> dict[str, Any]:
                 f"{file}: {name} cannot be set in a project file, which could redirect or leak a key;"
                 " use --base-url, OPENAI_BASE_URL or OPENAI_API_KEY"
             )
-    if "paths" in values:
-        values["paths"] = split_names(values["paths"])
+    if isinstance(values.get("group"), list):
+        values["group"] = [_placed(one, root) if isinstance(one, dict) else one for one in values["group"]]
+    return _placed(values, root)
+
+
+def _placed(values: dict[str, Any], root: Path) -> dict[str, Any]:
+    values = values | {
+        name: split_names(values[name]) for name in ("paths", "include", "exclude") if name in values
+    }
     return values | {name: _from_here(values[name], name, root) for name in _PLACES if name in values}
 
 
@@ -119,8 +165,7 @@ def _from_here(place: object, setting: str, root: Path) -> object:
         return [_from_here(one, setting, root) for one in place]
     if not isinstance(place, str) or place in ("", "-"):
         return place
-    inside = Path(os.path.realpath(root / place)).is_relative_to(root.resolve())
-    if not inside and setting != "local_model_dir":
+    if not is_inside(root / place, root) and setting != "local_model_dir":
         raise InputError(
             f"{root / PROJECT_FILE}: {setting} names {place}, which is outside the project;"
             " only the command line reaches further"

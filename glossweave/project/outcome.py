@@ -52,6 +52,7 @@ class Outcome(BaseModel):
     usage: Usage = Usage()
     seconds: float = 0  # of a dry run: the estimate
     notes: list[str] = []  # what was skipped, kept or overridden
+    skipped: dict[str, str] = {}  # files in the sources' folders that were not translated, with the reason
     stopped: str = ""
     exit_code: int = 0
 

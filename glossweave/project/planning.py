@@ -50,11 +50,14 @@ def read_target(
         by_name = target.output if piped and target.output.suffix else target.source
         source = Source(
             name=f"{PIPED}{digest(data, length=8)}" if piped else lock.name(target.source),
-            format=canonical_format(project.format or format_name_of(by_name)),
+            format=canonical_format(target.format or format_name_of(by_name)),
             data=data,
+            included=dict(target.included),
         )
         original = Original(source, parse_source(source, options, project), options)
-    output = OutputFile(target.output, original, lock)
+    output = OutputFile(
+        target.output, lock.block_name(target.output, target.source, target.language.tag), original, lock
+    )
     output.read(written, orders, bilingual=project.bilingual)
     return output
 

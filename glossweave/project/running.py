@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from glossweave.errors import GlossweaveError, Interrupted, Stopped
 from glossweave.files import write_atomically
@@ -21,6 +22,8 @@ from glossweave.project.planning import Task
 from glossweave.project.watcher import Watcher
 from glossweave.project.writing import planned, write_outputs
 from glossweave.run.asking import all_of
+from glossweave.run.assembly import assemble
+from glossweave.run.rows import by_document
 from glossweave.run.run import Run
 from glossweave.setup import Setup
 from glossweave.state.graph import Json
@@ -31,8 +34,10 @@ from glossweave.terms.glossary import glossary_bytes, read_glossary
 from glossweave.terms.term import Term
 
 
-@dataclass(frozen=True)
+@dataclass
 class Translation:
+    """One command's runs, and the writing of their outputs."""
+
     project: Project
     setup: Setup
     lock: Lock
@@ -40,6 +45,8 @@ class Translation:
     orders: Orders
     watcher: Watcher
     outcome: Outcome
+    _writing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _catalogs: dict[Path, bytes] = field(default_factory=dict)  # written in place, as we last left them
 
     async def run(self, tasks: Sequence[Task]) -> None:
         outcome = self.outcome
@@ -61,12 +68,17 @@ class Translation:
             result = await run_to_end(run, self.watcher.progress, approver)
         finally:
             self.outcome.usage.include(run.journal.usage)
-        await asyncio.to_thread(self._finish, task, run, result)
+        async with self._writing:
+            await asyncio.to_thread(self._finish, task, run, result)
 
     def _finish(self, task: Task, run: Run, result: Result) -> None:
         record = run.record
+        self._add_to_catalogs(task, run)
         files = write_outputs(task, run, self.project, self.lock, self.archive, force=self.orders.force)
         self.outcome.files += files
+        self._catalogs |= {
+            one.path: one.written for one in task.outputs.values() if one.in_place and one.written
+        }
         for file in files:
             if file.retired:
                 self.watcher.note(
@@ -86,6 +98,17 @@ class Translation:
         if record.approved and self.archive.folder:
             approval_file(self.archive.folder, record.target).unlink(missing_ok=True)
         self.archive.drop_superseded(run.saved)
+
+    def _add_to_catalogs(self, task: Task, run: Run) -> None:
+        """Assemble a catalog again if another language of this command has been written into it since."""
+        rows = by_document(run.rows, run.target) if self._catalogs else {}
+        for position, output in enumerate(task.outputs.values()):
+            if data := self._catalogs.get(output.path):
+                output.present, original = data, output.original
+                source = original.source.model_copy(update={"existing": data})
+                run.outputs[position] = assemble(
+                    source, original.document, rows[position], run.options, bilingual=False
+                )
 
     def _approve(self, run: Run, question: Json) -> Json:
         if not self.archive.folder:

@@ -1,13 +1,20 @@
-"""Telling an app's strings from configuration, among the JSON and YAML files of a folder."""
+"""Telling what the files of a folder hold: strings or configuration, a source or a translation."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from glossweave.files import read_text
+from glossweave.checks import detect_language
+from glossweave.errors import InputError
+from glossweave.files import read_bytes, read_text
+from glossweave.formats import format_name_of, get_format
+from glossweave.formats.base import ParseOptions
+from glossweave.text.languages import Language, language
 
 _IN_ITS_PATH = re.compile(r"locale|i18n|l10n|lang|message|string|translation|(^|[/._-])en([/._-]|$)", re.I)
+_FILES_SAMPLED = 5
 _RAILS_ROOT = re.compile(r"(?:\s*(?:#.*|---)\r?\n)*\s*[a-z]{2}(?:-[A-Z]{2})?:\s*\n")
 
 
@@ -34,3 +41,13 @@ def _leaves(value: object) -> Iterator[object]:
             yield from _leaves(child)
     else:
         yield value
+
+
+def language_of_files(files: Sequence[Path]) -> Language | None:
+    """The language of their prose, judging by a few of them."""
+    texts = []
+    for file in files[:: len(files) // _FILES_SAMPLED + 1]:
+        with suppress(InputError):
+            document = get_format(format_name_of(file)).parse(read_bytes(file), ParseOptions(language("en")))
+            texts += [segment.text for segment in document.segments]
+    return detect_language(texts)

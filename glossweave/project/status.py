@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -57,10 +58,13 @@ def project_status(project: Project, watcher: Watcher) -> list[FileStatus]:
             source=str(target.source), output=str(target.output), language=target.language.tag
         )
         statuses.append(status)
+        head = lock.heads.get(lock.block_name(target.output, target.source, target.language.tag))
+        as_translated = project.model_copy(
+            update=head.model_dump(include={"source_language", "bilingual"}) if head else {}
+        )
         try:
-            output = read_target(
-                target, read_bytes(target.source), _as_translated(project, lock, target), lock, Orders()
-            )
+            target = replace(target, format=head.format) if head else target
+            output = read_target(target, read_bytes(target.source), as_translated, lock, Orders())
             by_language[target.language][output] = status
         except InputError as error:
             status.detail = str(error)
@@ -90,27 +94,27 @@ def _judge_language(
 
 def _targets(project: Project, lock: Lock, watcher: Watcher) -> Iterator[Target]:
     """Those of the project. Where that leaves something open, the lock file's."""
-    if project.paths and project.to:
+    if project.groups and project.to:
         yield from targets_of(project, watcher)
         return
     wanted = {language(to) for to in project.to}
-    roots = [Path(path).resolve() for path in project.paths]
+    roots = [Path(path).resolve() for path in project.all_paths]
     if not lock.outputs:
         raise InputError(
             f"there is no {lock.path} here: name the sources and --to, or translate something first"
         )
     for output in lock.outputs:
         entry = lock.heads.get(output) or lock.entries(output)[-1]
-        target = Target(lock.place(entry.source), lock.place(output), language(entry.language))
+        target = Target(
+            lock.place(entry.source),
+            lock.place(output),
+            language(entry.language),
+            entry.format,
+            tuple(entry.included.items()),
+        )
         inside = not roots or any(target.source.resolve().is_relative_to(root) for root in roots)
         if inside and target.source.exists() and (not wanted or target.language in wanted):
             yield target
-
-
-def _as_translated(project: Project, lock: Lock, target: Target) -> Project:
-    head = lock.heads.get(lock.name(target.output))
-    recorded = head.model_dump(include={"format", "source_language", "bilingual"}) if head else {}
-    return project.model_copy(update=recorded)
 
 
 def _judge(status: FileStatus, output: OutputFile, works: Mapping[int, Work], changed: TermRecord) -> None:
@@ -145,6 +149,8 @@ def _judge(status: FileStatus, output: OutputFile, works: Mapping[int, Work], ch
 
 def _would_change(output: OutputFile, entry: Entry, works: Mapping[int, Work]) -> bool:
     original, source = output.original, output.original.source
+    if source.included != entry.included:
+        return True
     if (exact_digests(original.document), source.linked_anchors) == (entry.exact_source, entry.anchors):
         return False
     rows = [Row(n, 0, n, segment, 0, works[n]) for n, segment in enumerate(original.document.segments)]

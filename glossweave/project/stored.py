@@ -1,11 +1,11 @@
 """The stored work of a project, as exports and the review page read it."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from glossweave.errors import InputError
+from glossweave.files import fixed_part
 from glossweave.history.memory import stored_record
 from glossweave.memory.tmx import tmx_bytes
 from glossweave.project.commands import archive_of
@@ -29,7 +29,7 @@ class StoredRun:
 
 def stored_runs(project: Project) -> list[StoredRun]:
     """The latest work on each document, narrowed to the project's `paths` and `to`."""
-    roots = [Path(path).resolve() for path in project.paths if not re.search(r"[*?[]", path)]
+    roots = [fixed_part(Path(path)).resolve() for path in project.all_paths]
     wanted = {language(to).tag for to in project.to}
     names: dict[str, dict[int, str]] = defaultdict(dict)
     with archive_of(project, create=False) as archive:

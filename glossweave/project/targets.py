@@ -1,221 +1,219 @@
 """Which files a command means, and where their translations go."""
 
-import glob
 import os
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from fnmatch import fnmatch
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from glossweave.errors import InputError
-from glossweave.files import STREAM
-from glossweave.formats import EXTENSIONS
-from glossweave.project.config import Project
-from glossweave.project.sniffing import holds_strings
-from glossweave.text.languages import Language, language
+from glossweave.files import STREAM, absolute, is_inside, read_bytes
+from glossweave.formats.base import ParseOptions
+from glossweave.formats.locales.recognition import is_translation
+from glossweave.formats.locales.tags import language_of, serves
+from glossweave.project.config import Group, Project
+from glossweave.project.finding import Found, Skipped, find_sources
+from glossweave.project.includes import Includes, follow_includes
+from glossweave.project.naming import format_of, output_for, pattern_for, spelt
+from glossweave.project.sniffing import language_of_files
+from glossweave.text.languages import Language, language, optional_language
 
-_FIELDS = "{lang}, {locale}, {path}, {dir}, {name}, {stem} and {ext}"
-_WILDCARD = re.compile(r"[*?[]")
-_TAG = r"[a-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|\d{3})){0,2}"
+A_TRANSLATION = "taken for a translation"
+_TAG = re.compile(r"[a-z]{2}(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|\d{3})){0,2}")
 
 
 @dataclass(frozen=True)
 class Target:
     source: Path
-    output: Path
+    output: Path  # the source itself, for a catalog that is completed in place
     language: Language
+    format: str | None = None
+    included: tuple[tuple[str, str], ...] = ()  # the files that it pulls in, each with its translation
 
 
-class _Found(NamedTuple):
-    path: Path
-    inside: Path  # the part below the folder or the fixed part of the glob
-
-
-def find_targets(project: Project, known_outputs: Collection[Path], notes: list[str]) -> list[Target]:
-    if not project.paths:
+def find_targets(project: Project, known_outputs: Collection[Path], skipped: Skipped) -> list[Target]:
+    if not project.groups:
         raise InputError("nothing to translate: name a file or folder, or set `paths` in glossweave.toml")
     if not project.to:
         raise InputError("no target language: give --to, or set `to` in glossweave.toml")
     languages = list(dict.fromkeys(map(language, project.to)))
-    found = list(
-        {
-            _absolute(one.path): one for given in project.paths for one in _expand(given, project, notes)
-        }.values()
-    )
     if project.source_language and language(project.source_language) in languages:
         raise InputError(f"{language(project.source_language).name} is both the source and a target language")
-    single = len(project.paths) == 1 and [one.path for one in found] == [Path(project.paths[0])]
-    pattern = _pattern(project, single=single, languages=len(languages))
-    if not single:
-        found = _without_outputs(found, pattern, project, languages, known_outputs)
-    if not found:
-        raise InputError(f"no files to translate in {', '.join(project.paths)}")
-    targets = [
-        Target(one.path, _output(one, pattern, to.tag, project), to) for to in languages for one in found
-    ]
-    _require_distinct(targets)
-    for path in (path for target in targets for path in (target.source, target.output)):
-        if re.search("[\ud800-\udfff]", str(path.absolute())):
-            raise InputError(f"{path}: its name is not valid UTF-8, which the lock file needs; rename it")
+    found: dict[Path, tuple[Found, Group]] = {}
+    for group, listed in project.groups:
+        for one in find_sources(group, listed, project.root, skipped):
+            found.setdefault(absolute(one.path), (one, group))
+    sources = _Sources(project, languages, skipped, list(found.values()))
+    if not sources.single:
+        sources.drop_translations(known_outputs)
+    sources.add_included()
+    targets = [target for to in languages for target in sources.targets(to)]
+    if not targets:
+        raise InputError(f"no files to translate in {', '.join(project.all_paths)}")
+    used = {absolute(path) for target in targets for path in (target.source, target.output)}
+    for path in [path for path in skipped if absolute(path) in used]:
+        del skipped[path]
+    _require_usable(targets, project, sources.in_place)
     return targets
 
 
-def _expand(given: str, project: Project, notes: list[str]) -> Iterator[_Found]:
-    path = Path(given)
-    if path.is_dir():
-        root, files = path, sorted(_walk(path))
-    elif path == STREAM or path.exists():
-        if not any(_matches(path, path, pattern, project) for pattern in project.exclude):
-            yield _Found(path, _inside(path, Path(path.name), project))
-        return
-    elif _WILDCARD.search(given):
-        root = _fixed_part(path)
-        files = sorted(file for file in map(Path, glob.glob(given, recursive=True)) if file.is_file())  # noqa: PTH207
-    else:
-        raise InputError(f"{given}: no such file or folder")
-    if project.include:
-        files = [
-            file
-            for file in files
-            if any(_matches(file, root, pattern, project) for pattern in project.include)
-        ]
-    files = [
-        file
-        for file in files
-        if not any(_matches(file, root, pattern, project) for pattern in project.exclude)
-    ]
-    if not project.include and (path.is_dir() or not path.suffix):
-        files = _documents(files, root, notes)
-    yield from (_Found(file, _inside(file, file.relative_to(root), project)) for file in files)
+class _Sources:
+    def __init__(
+        self, project: Project, languages: list[Language], skipped: Skipped, found: list[tuple[Found, Group]]
+    ) -> None:
+        self._project, self._languages, self._skipped, self._found = project, languages, skipped, found
+        self.single = len(project.all_paths) == len(found) == 1 and found[0][0].named
+        self.in_place: set[Path] = set()
+        self._includes: dict[Path, Includes] = {}
+        self._source = optional_language(project.source_language) or language("en")
+        # Catalogs that say which language their translations are in, as gettext's do.
+        self._declared = {one.path: to for one, group in found if (to := self._declared_language(one, group))}
 
+    def targets(self, to: Language) -> Iterator[Target]:
+        targets = {}
+        for one, group in self._found:
+            if output := self._output(one, group, to):
+                targets[absolute(one.path)] = Target(one.path, output, to, group.format)
+        outputs = {absolute(target.output) for target in targets.values() if target.output != target.source}
+        targets = {
+            path: one for path, one in targets.items() if one.output != one.source or path not in outputs
+        }
+        for path, target in targets.items():
+            main, files = self._includes.get(path, (path, {}))
+            folder = targets.get(absolute(main), target).output.parent
+            parts = {
+                name: targets[absolute(file)] for name, file in files.items() if absolute(file) in targets
+            }
+            seen_from_main = (
+                Path(os.path.relpath(part.output, folder)).as_posix() for part in parts.values()
+            )
+            yield replace(target, included=tuple(zip(parts, seen_from_main, strict=True)))
 
-def _fixed_part(path: Path) -> Path:
-    return Path(*takewhile(lambda part: not _WILDCARD.search(part), path.parts))
+    def add_included(self) -> None:
+        """Add the files that the sources pull in. If the output is one file, theirs go beside them."""
+        mains = [(one, group) for one, group in self._found if self._pattern(group) != "-"]
+        parts, self._includes = follow_includes(mains, self._project.root, self._skipped)
+        for part, group in parts:
+            is_pattern = "{" in (self._pattern(group) or "")
+            self._found.append((part, group if is_pattern else group.model_copy(update={"output": None})))
 
+    def drop_translations(self, known: Collection[Path]) -> None:
+        """Leave out our outputs, and translations into languages that this command does not ask for."""
+        project, outputs, asked = self._project, set(map(absolute, known)), self._languages
+        plain = project.model_copy(update={"bilingual": not project.bilingual})
+        parts = (part for one, _ in self._found for part in one.inside.with_suffix("").parts)
+        tags = {
+            piece
+            for part in parts
+            for piece in part.split(".")
+            if _TAG.fullmatch(piece) and language_of(piece)
+        }
+        likely: dict[str, set[Path]] = defaultdict(set)
+        for one, group in self._found:
+            pattern, own = self._pattern(group), {absolute(one.path)}
+            names = [output_for(one, pattern, to, group, project) for to in asked]
+            names += [spelt(one, None, to.tag, how) for to in asked for how in (project, plain)]
+            outputs |= set(map(absolute, names)) - own
+            for tag in tags:
+                likely[tag] |= {absolute(spelt(one, pattern, tag, project))} - own
+        rest = {absolute(one.path): one for one, _ in self._found if absolute(one.path) not in outputs}
+        others = {
+            path for tag, paths in likely.items() for path in self._translations_among(paths, tag, rest)
+        }
+        others |= self._in_output_folders(rest)
+        for one, group in self._found:
+            format = format_of(one.path, group)
+            if format and format.output_path and not one.named and is_translation(one.path, self._source):
+                others.add(absolute(one.path))
+        others -= set(map(absolute, self._declared))
+        self._skipped |= {rest[path].path: A_TRANSLATION for path in others & rest.keys()}
+        kept = (rest.keys() - others) | set(map(absolute, self._declared))
+        self._found = [(one, group) for one, group in self._found if absolute(one.path) in kept]
 
-def _inside(file: Path, given: Path, project: Project) -> Path:
-    """A file's `{path}`. It stays the same when a command names only a part of the project's sources."""
-    for listed in project.listed_paths if project.paths != project.listed_paths else ():
-        folder = _absolute(_fixed_part(Path(listed)))
-        if folder in _absolute(file).parents:
-            return _absolute(file).relative_to(folder)
-    return given
+    def _translations_among(self, paths: set[Path], tag: str, found: dict[Path, Found]) -> list[Path]:
+        """`guide.it.md` is Italian. A folder `it` may be the IT department's, so its text decides."""
+        present = sorted(paths & found.keys())
+        in_folder = [path for path in present if tag in found[path].inside.parts]
+        if in_folder:
+            spoken = language_of_files(in_folder)
+            outside = [path for path, one in found.items() if tag not in one.inside.parts]
+            stated = optional_language(self._project.source_language)
+            own = (
+                stated
+                or language_of_files(sorted(outside, key=lambda path: len(path.parts))[:3])
+                or self._source
+            )
+            if spoken is None or spoken.base == own.base:
+                return [path for path in present if path not in in_folder]
+            return [*present, *(path for path, one in found.items() if one.inside.parts[0] == tag)]
+        return present
 
-
-def _walk(root: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
-        yield from (Path(folder, name) for name in names if not name.startswith((".", "~$")))
-
-
-def _matches(file: Path, root: Path, pattern: str, project: Project) -> bool:
-    """As in .gitignore: a pattern fits the file or a folder above it, and `**/` may stand for nothing."""
-    patterns = {pattern.rstrip("/"), pattern.replace("**/", "").rstrip("/")}
-    inside = file.relative_to(root) if file != root else file
-    in_project = Path(os.path.relpath(file, project.root))
-    names = {
-        place.as_posix() for path in (file, inside, in_project) for place in (path, *path.parents)
-    } | set(inside.parts)
-    return any(fnmatch(name, one) for name in names - {"."} for one in patterns)
-
-
-def _documents(files: list[Path], root: Path, notes: list[str]) -> list[Path]:
-    """Among documents, JSON and YAML are mostly configuration."""
-    known = [file for file in files if file.suffix.lower() in EXTENSIONS]
-    data = {file for file in known if file.suffix.lower() in (".json", ".yaml", ".yml")}
-    if len(data) == len(known):
-        return known
-    left = {file for file in data if not holds_strings(file, root)}
-    if left:
-        notes.append(
-            f"took {len(left)} JSON or YAML file(s) like {min(left)} for configuration; see --include"
-        )
-    return [file for file in known if file not in left]
-
-
-def _pattern(project: Project, *, single: bool, languages: int) -> str | None:
-    output = project.output or ("-" if project.paths == ["-"] else None)
-    if output is None or "{" in output:
-        return output
-    is_folder = output.endswith(("/", os.sep)) or Path(output).is_dir()
-    if output == "-" or (not is_folder and (Path(output).suffix or Path(output).exists()) and single):
-        if languages > 1 or not single:
-            raise InputError(f"-o {output} is one file, but there are several: give a folder or a pattern")
-        return output
-    if not is_folder and Path(output).suffix.lower() in EXTENSIONS:
-        raise InputError(f"-o {output} is one file, but there are several: give a folder or a pattern")
-    return f"{output}/{'{lang}/' if languages > 1 else ''}{{path}}"
-
-
-def _output(found: _Found, pattern: str | None, tag: str, project: Project) -> Path:
-    inside = found.inside.with_suffix(".po") if found.inside.suffix.lower() == ".pot" else found.inside
-    if pattern is None:
-        own = re.escape(language(project.source_language).base) if project.source_language else "en"
-        marked = re.fullmatch(rf"(|.*[._-]){own}(?:[-_][A-Z]{{2}})?", inside.stem)
-        tag = tag.replace("-", "_") if inside.suffix == ".arb" else tag
-        stem = (
-            f"{marked[1]}{tag}" if marked and f"{marked[1]}{tag}" != inside.stem else f"{inside.stem}.{tag}"
-        )
-        return found.path.with_name(f"{stem}{'.bilingual' if project.bilingual else ''}{inside.suffix}")
-    fields = {
-        "lang": tag,
-        "locale": tag.replace("-", "_"),
-        "path": inside.as_posix(),
-        "dir": inside.parent.as_posix(),
-        "name": inside.name,
-        "stem": inside.stem,
-        "ext": inside.suffix.removeprefix("."),
-    }
-    if unknown := set(re.findall(r"\{(.*?)\}", pattern)) - set(fields):
-        raise InputError(f"-o {pattern}: there is no {{{min(unknown)}}}; there are {_FIELDS}")
-    return Path(re.sub(r"\{(.*?)\}", lambda field: fields[field[1]], pattern))
-
-
-def _without_outputs(
-    found: list[_Found],
-    pattern: str | None,
-    project: Project,
-    languages: list[Language],
-    known: Collection[Path],
-) -> list[_Found]:
-    """Nor are translations into languages that this command does not ask for taken as sources."""
-    pieces = {
-        piece
-        for one in found
-        for part in one.inside.parts
-        for piece in part.split(".")[: -1 if "." in part else None]
-    }
-    tags = {to.tag for to in languages} | {piece for piece in pieces if _is_language(piece)}
-    plain = project.model_copy(update={"bilingual": not project.bilingual})
-    outputs = set(map(_absolute, known))
-    for one in found:
-        possible = {_output(one, pattern, tag, project) for tag in tags}
-        possible |= {_output(one, None, to.tag, how) for to in languages for how in (project, plain)}
-        outputs |= set(map(_absolute, possible)) - {_absolute(one.path)}
-    kept = [one for one in found if _absolute(one.path) not in outputs]
-    if pattern and pattern.endswith("/{path}") and kept:
+    def _in_output_folders(self, found: dict[Path, Found]) -> set[Path]:
+        """Whatever lies in a language's own output folder, unless that holds all the sources."""
+        patterns = {
+            pattern
+            for _, group in self._found
+            if (pattern := self._pattern(group)) and pattern.endswith("/{path}")
+        }
+        anything = Found(STREAM, Path("x"))
         folders = [
-            _absolute(_output(_Found(STREAM, Path("x")), pattern, to.tag, project).parent) for to in languages
+            absolute(spelt(anything, one, to.tag, self._project).parent)
+            for one in patterns
+            for to in self._languages
         ]
-        outside = [one for one in kept if not any(_absolute(one.path).is_relative_to(f) for f in folders)]
-        return outside or kept
-    return kept
+        inside = {path for path in found if any(map(path.is_relative_to, folders))}
+        return inside if len(inside) < len(found) else set()
+
+    def _pattern(self, group: Group) -> str | None:
+        return pattern_for(group, single=self.single, languages=len(self._languages))
+
+    def _output(self, one: Found, group: Group, to: Language) -> Path | None:
+        """None for a catalog in another language, unless it was named as a template."""
+        pattern, declared = self._pattern(group), self._declared.get(one.path)
+        if pattern is None and declared and serves(declared, to):
+            self.in_place.add(one.path)
+            return one.path
+        if declared and not self.single and not serves(declared, to):
+            self._skipped[one.path] = A_TRANSLATION
+            return None
+        if pattern is None and one.path.suffix.lower() == ".pot":  # its catalog may lie anywhere
+            catalogs = [path for path, its in self._declared.items() if serves(its, to)]
+            fitting = [
+                path for path in catalogs if path.stem == one.path.stem or path.parent == one.path.parent
+            ]
+            if len(fitting) == 1:
+                return fitting[0]
+        output = output_for(one, pattern, to, group, self._project)
+        if pattern is None and output == one.path and one.path.suffix.lower() == ".xcstrings":
+            self.in_place.add(one.path)
+        return output
+
+    def _declared_language(self, one: Found, group: Group) -> Language | None:
+        format = format_of(one.path, group)
+        if (
+            format
+            and format.holds_both_languages
+            and one.path != STREAM
+            and one.path.suffix.lower() != ".pot"
+        ):
+            with suppress(InputError):  # it is named when it is read as a source
+                options = ParseOptions(self._languages[0], encoding=self._project.encoding)
+                declared = format.declared_language(read_bytes(one.path), options)
+                return declared if declared and declared.base != self._source.base else None
+        return None
 
 
-def _is_language(name: str) -> bool:
-    try:
-        return bool(re.fullmatch(_TAG, name)) and len(language(name).base) == 2
-    except InputError:
-        return False
-
-
-def _require_distinct(targets: list[Target]) -> None:
+def _require_usable(targets: Sequence[Target], project: Project, in_place: Collection[Path]) -> None:
     sources = {_identity(target.source) for target in targets if target.source != STREAM}
     outputs: dict[object, Target] = {}
     for target in targets:
+        for path in (target.source, target.output):
+            if re.search("[\ud800-\udfff]", str(path.absolute())):
+                raise InputError(f"{path}: its name is not valid UTF-8, which the lock file needs; rename it")
+        if target.output == target.source and target.source in in_place:
+            continue
         identity = _identity(target.output)
         if identity in sources:
             raise InputError(f"{target.output} is a source, and is never overwritten: choose another output")
@@ -223,6 +221,16 @@ def _require_distinct(targets: list[Target]) -> None:
             raise InputError(
                 f"{target.output} would hold both {other.source} in {other.language.tag} and"
                 f" {target.source} in {target.language.tag}: put {{lang}} and {{path}} in -o"
+            )
+        looks_inside = absolute(target.output).is_relative_to(absolute(project.root))
+        leaves = (
+            looks_inside
+            and not is_inside(target.output, project.root)
+            and is_inside(target.source, project.root)
+        )
+        if leaves and not project.output_was_given:
+            raise InputError(
+                f"{target.output} is a link that leads out of the project: only -o reaches there"
             )
 
 
@@ -233,8 +241,3 @@ def _identity(path: Path) -> object:
     except OSError:
         return os.path.realpath(path)
     return status.st_dev, status.st_ino
-
-
-def _absolute(path: Path) -> Path:
-    """Without following links, since two links to one page are two pages."""
-    return Path(os.path.normpath(path.absolute()))

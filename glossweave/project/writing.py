@@ -77,7 +77,7 @@ def write_outputs(
         deliveries.append(_Delivery(output, kept, entry, data, finished))
     if deliveries:
         _deliver(deliveries, task, run, project, lock)
-        _remember(deliveries, task, run, archive)
+        _remember(deliveries, task, run, archive, lock)
     return outcomes
 
 
@@ -90,6 +90,7 @@ def _deliver(deliveries: Sequence[_Delivery], task: Task, run: Run, project: Pro
                 lock.blocks["file", one.output.name] = list(dict.fromkeys([*one.output.texts, pending]))
     for one in changing:
         write_atomically(one.output.path, one.data)
+        one.output.written = one.data
     originals = {one.output.name: one.output.original for one in deliveries}
     written = set(originals.values())
     for one in deliveries:
@@ -99,7 +100,7 @@ def _deliver(deliveries: Sequence[_Delivery], task: Task, run: Run, project: Pro
     memory = Memory(brief=run.record.brief, terms=run.terms.terms)
     with lock.editing():
         record_memory(lock, task.plan.memory_name, memory, entries, originals)
-        _record_moves(deliveries, lock.orphans(project.paths, run.target.tag), lock)
+        _record_moves(deliveries, lock.orphans(project.all_paths, run.target.tag), lock)
         lock.blocks |= {("file", name): [entry.dump()] for name, entry in entries.items()}
 
 
@@ -116,12 +117,14 @@ def _record_moves(deliveries: Sequence[_Delivery], orphans: Sequence[str], lock:
             lock.blocks.pop(("file", output), None)
 
 
-def _remember(deliveries: Sequence[_Delivery], task: Task, run: Run, archive: Archive) -> None:
+def _remember(deliveries: Sequence[_Delivery], task: Task, run: Run, archive: Archive, lock: Lock) -> None:
     # A step that failed is tried again by the next run.
     inputs = "" if any(problem.check == "reconcile" for problem in run.record.problems) else task.inputs
     archive.save_written(
         {
-            one.output.path: Written(digest(one.data), inputs if one.finished else "", one.entry.dump())
+            lock.path.parent / one.output.name: Written(
+                digest(one.data), inputs if one.finished else "", one.entry.dump()
+            )
             for one in deliveries
         }
     )

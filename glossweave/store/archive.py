@@ -1,7 +1,6 @@
 """The runs of one scope in a store. This is the only module that knows under which keys things lie."""
 
 import json
-import os
 import time
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -13,6 +12,7 @@ from pydantic import TypeAdapter
 
 from glossweave.digests import digest
 from glossweave.errors import Stopped
+from glossweave.files import absolute
 from glossweave.run.work import Row
 from glossweave.state.results import Usage
 from glossweave.store.base import Key, Store
@@ -221,4 +221,4 @@ class Archive:
 
 
 def _path_key(path: Path) -> str:
-    return digest(os.path.normpath(path.absolute()))
+    return digest(str(absolute(path)))

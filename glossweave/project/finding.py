@@ -1,0 +1,103 @@
+"""The source files that a group's paths name. Every other file in its folders is accounted for."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from glossweave.errors import InputError
+from glossweave.files import STREAM, WILDCARD, absolute, fixed_part, is_inside
+from glossweave.formats import is_ours
+from glossweave.project.config import Group
+from glossweave.project.sniffing import holds_strings
+
+Skipped = dict[Path, str]  # with the reason
+
+EXCLUDED = "left out by `include` or `exclude`"
+OUTSIDE = "it leads out of the project"
+_NO_FORMAT = "not a format that glossweave reads"
+_NOT_PROSE = "taken for configuration or data; --include takes it in"
+_DATA = (".json", ".yaml", ".yml", ".csv", ".tsv")
+_FOR_MACHINES = re.compile(
+    r"(?i)(robots|humans|security|(app-)?ads|cmakelists|runtime|packages|.*(requirements|constraints).*)\.txt"
+)
+
+
+class Found(NamedTuple):
+    path: Path
+    inside: Path  # the part below the folder or the fixed part of the glob
+    named: bool = False  # by itself, and not as one of a folder's
+
+
+def find_sources(group: Group, listed: Path | None, root: Path, skipped: Skipped) -> Iterator[Found]:
+    """`listed` is the project's folder that the group's paths lie in, if they name only a part of it."""
+    for given in group.paths:
+        path = Path(given)
+        named = path == STREAM or (path.exists() and not path.is_dir())
+        if not named and not path.is_dir() and not WILDCARD.search(given):
+            raise InputError(f"{given}: no such file or folder")
+        folder = path.parent if named else path if path.is_dir() else fixed_part(path)
+        base = absolute(listed if listed and listed.is_dir() else folder)
+        if named:
+            files = [path]
+        elif path.is_dir():
+            files = sorted(_walk(path, [root, folder], skipped))
+        else:
+            files = sorted(filter(Path.is_file, map(Path, glob.glob(given, recursive=True))))  # noqa: PTH207
+        found = [Found(file, absolute(file).relative_to(base), named) for file in files]
+        reasons = _by_patterns(found, group, root)
+        reasons |= {file: OUTSIDE for file in files if not named and not _stays_in(file, [root, folder])}
+        if not named and not group.include and (path.is_dir() or not path.suffix):
+            reasons |= _not_documents([file for file in files if file not in reasons], folder)
+        skipped |= reasons
+        yield from (one for one in found if one.path not in reasons)
+
+
+def _stays_in(path: Path, folders: list[Path]) -> bool:
+    return any(is_inside(path, folder) for folder in folders)
+
+
+def _walk(folder: Path, bounds: list[Path], skipped: Skipped, above: tuple[str, ...] = ()) -> Iterator[Path]:
+    """Follow links to folders, unless they lead out of bounds or round in a circle."""
+    if (real := os.path.realpath(folder)) in above:
+        return
+    for path in folder.iterdir():
+        if path.name.startswith((".", "~$")) or path.name == "node_modules":
+            continue
+        if not path.is_dir():
+            yield path
+        elif _stays_in(path, bounds):
+            yield from _walk(path, bounds, skipped, (*above, real))
+        else:
+            skipped[path] = OUTSIDE
+
+
+def _by_patterns(found: list[Found], group: Group, root: Path) -> Skipped:
+    """Patterns are as in a .gitignore that lies in the sources' folder or in the project's root."""
+    try:
+        include, exclude = map(GitIgnoreSpec.from_lines, (group.include, group.exclude))
+    except ValueError as error:
+        raise InputError(f"include or exclude: {error}") from None
+
+    def matches(one: Found, patterns: GitIgnoreSpec) -> bool:
+        names = (one.inside, one.path, Path(os.path.relpath(one.path, root)))
+        return bool(patterns.patterns) and any(map(patterns.match_file, names))
+
+    def is_wanted(one: Found) -> bool:
+        return not matches(one, exclude) and (one.named or not group.include or matches(one, include))
+
+    return {one.path: EXCLUDED for one in found if not is_wanted(one)}
+
+
+def _not_documents(files: list[Path], folder: Path) -> Skipped:
+    """Among documents, JSON, YAML and tables are mostly configuration and data."""
+    reasons = {file: _NO_FORMAT for file in files if not is_ours(file)}
+    reasons |= {file: _NOT_PROSE for file in files if _FOR_MACHINES.fullmatch(file.name)}
+    data = [file for file in files if file.suffix.lower() in _DATA]
+    if len(data) < len(files) - len(reasons):
+        reasons |= {file: _NOT_PROSE for file in data if not holds_strings(file, folder)}
+    return reasons

@@ -1,0 +1,78 @@
+"""Where a source's translation goes."""
+
+import os
+import re
+from pathlib import Path
+
+from glossweave.errors import InputError
+from glossweave.formats import EXTENSIONS, canonical_format, get_format
+from glossweave.formats.base import Format
+from glossweave.formats.locales.tags import usual_region
+from glossweave.project.config import Group, Project
+from glossweave.project.finding import Found
+from glossweave.text.languages import Language, language
+
+_FIELD = re.compile(r"\{(.*?)\}")
+_FIELDS = "{lang}, {locale}, {path}, {dir}, {name}, {stem} and {ext}"
+
+
+def pattern_for(group: Group, *, single: bool, languages: int) -> str | None:
+    """The group's `output` as a pattern. `single` says whether the command has but one source."""
+    output = group.output or ("-" if group.paths == ["-"] else None)
+    if output is None or "{" in output:
+        return output
+    is_folder = output.endswith(("/", os.sep)) or Path(output).is_dir()
+    one_file = output == "-" or (not is_folder and (Path(output).suffix or Path(output).exists()) and single)
+    if one_file and single and languages == 1:
+        return output
+    if one_file or (not is_folder and Path(output).suffix.lower() in EXTENSIONS):
+        raise InputError(f"-o {output} is one file, but there are several: give a folder or a pattern")
+    return f"{output}/{'{lang}/' if languages > 1 else ''}{{path}}"
+
+
+def output_for(found: Found, pattern: str | None, to: Language, group: Group, project: Project) -> Path:
+    """The usual name, unless the project already has the file under another spelling of the language."""
+    names = [spelt(found, pattern, tag, project) for tag in _spellings(to, found.path)]
+    format = format_of(found.path, group)
+    if pattern is None and format and format.output_path:
+        names.insert(0, Path(format.output_path(found.path, to)))
+    return next((name for name in names if name != found.path and os.path.isfile(name)), names[0])  # noqa: PTH113
+
+
+def format_of(path: Path, group: Group) -> Format | None:
+    name = canonical_format(group.format) if group.format else EXTENSIONS.get(path.suffix.lower())
+    return get_format(name) if name else None
+
+
+def spelt(found: Found, pattern: str | None, tag: str, project: Project) -> Path:
+    """The output's name with this spelling of its language."""
+    inside = found.inside.with_suffix(".po") if found.inside.suffix.lower() == ".pot" else found.inside
+    if pattern is None:
+        own = re.escape(language(project.source_language).base) if project.source_language else "en"
+        marked = re.fullmatch(rf"(|.*[._-]){own}(?:[-_][A-Z]{{2}})?", inside.stem)
+        stem = (
+            f"{marked[1]}{tag}" if marked and f"{marked[1]}{tag}" != inside.stem else f"{inside.stem}.{tag}"
+        )
+        return found.path.with_name(f"{stem}{'.bilingual' if project.bilingual else ''}{inside.suffix}")
+    fields = {
+        "lang": tag,
+        "locale": tag.replace("-", "_"),
+        "path": inside.as_posix(),
+        "dir": inside.parent.as_posix(),
+        "name": inside.name,
+        "stem": inside.stem,
+        "ext": inside.suffix.removeprefix("."),
+    }
+    if unknown := set(_FIELD.findall(pattern)) - set(fields):
+        raise InputError(f"-o {pattern}: there is no {{{min(unknown)}}}; there are {_FIELDS}")
+    return Path(_FIELD.sub(lambda field: fields[field[1]], pattern))
+
+
+def _spellings(to: Language, source: Path) -> list[str]:
+    """The ways in which projects write a language, the likeliest first."""
+    tags = [to.tag]
+    if to.tag == to.base and re.search(r"(?<![a-z])[a-z]{2}[-_][A-Z]{2}$", source.stem):
+        tags.append(f"{to.tag}-{usual_region(to)}")  # where the source has a region, so may its translations
+    underscores = source.suffix == ".arb" or re.search(r"(?<![a-z])[a-z]{2}_[A-Z]{2}$", source.stem)
+    tags = [tag.replace("-", sign) for tag in tags for sign in ("_-" if underscores else "-_")]
+    return list(dict.fromkeys([*tags, *map(str.lower, tags)]))
