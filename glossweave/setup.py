@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from glossweave.checks.own import OwnCheck
+from glossweave.checks.own import OwnCheck, describe_check
 from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.models.engines import chats
@@ -45,14 +45,21 @@ class Setup:
             changes["model"] = _named(changes["model"], own)
         return replace(self, settings=self.settings.model_copy(update=changes).with_model(), own_models=own)
 
+    def configured(self, config: Mapping[str, Any]) -> Self:
+        """With each configurable model fixed as this config chooses, so that it is known who answers."""
+        given, own = config.get("configurable", {}), dict(self.own_models)
+        for name, model in own.items():
+            if chosen := {spec.id: given[spec.id] for spec in model.config_specs if spec.id in given}:
+                own[name] = model.with_config(configurable=chosen)
+        return replace(self, own_models=own)
+
     @property
     def identity(self) -> str:
         """A digest of what decides a result and is not in the recipe, such as which model really answers."""
         settings = self.settings
         names = (settings.model, settings.prepass_model, settings.reviewer_model, *settings.fallback_models)
         answering = [self._who_answers(name) for name in names if name and chats(name)]
-        checks = [getattr(check, "__qualname__", type(check).__qualname__) for check in self.checks]
-        return digest(answering, checks, self.templates)
+        return digest(answering, list(map(describe_check, self.checks)), self.templates)
 
     def _who_answers(self, name: str) -> str:
         if name not in self.own_models:

@@ -1,5 +1,7 @@
 """A project's life at random. Nobody's text is lost or misplaced, and nothing stale is current."""
 
+import json
+import logging
 import os
 import random
 import re
@@ -16,6 +18,7 @@ from tests.standin import is_translation
 
 REPEATED = ["Yes, of course it is.", "See the notes below."]
 LOCK = Path("glossweave.lock")
+log = logging.getLogger("life").warning  # pytest shows it with a failure
 A_FIX = re.compile(r"Handarbeit(\d+)X")
 
 
@@ -48,6 +51,7 @@ class Life:
         self.unused = paragraphs(600, seed=1000 + seed, names=[], sentences=(2, 3))
         self.fixes = []  # for each hand fix, the source that it translates
         self.kept = set()  # those that no person has overwritten since
+        self.revisions = set()  # a model's revisions of hand fixes, which hold a person's words too
         self.earlier = []  # what the sources have been
         self.doubled = set()  # of two equal paragraphs, nobody can tell which was deleted
         for name in "ab":
@@ -62,10 +66,10 @@ class Life:
 
     def translate(self, model):
         self.server.calls.clear()
-        return self.cli("translate", "docs", "--to", "de", "--quality", "fast", "--model", model)
+        return self.cli("translate", "docs", "--to", "de", "--quality", "fast", "--model", model, "--json")
 
     def run(self, model="stand-in"):
-        print(f"run {model}")
+        log(f"run {model}")
         said = self.translate(model)
         assert said.code == 0, said.err
         self.earlier += [(path, blocks_of(path)) for path in self.sources()]
@@ -74,11 +78,15 @@ class Life:
             for path in self.sources()
             for pair in zip(blocks_of(path), blocks_of(path.with_suffix(".de.md")), strict=True)
         ]
+        problems = [one for language in json.loads(said.out)["languages"] for one in language["problems"]]
+        revised = {one["source"] for one in problems if one["check"] == "revised"}
+        self.revisions |= {block for source, block in pairs if source[:80] in revised}
         standing, stale = self.judge(pairs, model)
-        assert stale == 0 or (model == "pseudo" and "[stale]" in said.err)
+        named = sum(one["check"] == "stale" for one in problems)
+        assert stale <= named and (model == "pseudo" or not named)
         imitated = any(block == pseudo_translate(source) for source, block in pairs)
         status = self.cli("status", "docs", "--to", "de", "--check")
-        assert status.code == (3 if stale or imitated else 0), status.out
+        assert status.code == (3 if named or imitated else 0), status.out
         everything = b"".join(snapshot().values()).decode()
         assert self.kept <= set(map(int, A_FIX.findall(everything)))
         texts = [source for source, _ in pairs]
@@ -94,7 +102,9 @@ class Life:
             seen.add(source)
             if not (fix := A_FIX.search(block)):
                 imitated = model == "pseudo" and block == pseudo_translate(source)
-                assert imitated or is_translation(source, block), (source, block)
+                if not imitated and not is_translation(source, block):
+                    assert block in self.revisions, (source, block)
+                    stale += 1
             elif self.fixes[int(fix[1])] == source:
                 standing.add(source)
             else:
@@ -111,11 +121,11 @@ class Life:
             self.kept.add(len(self.fixes))
             output[index] = f"Das ist *echte* Handarbeit{len(self.fixes)}X, und so soll es bleiben."
             self.fixes.append(sources[index])
-            print(f"fix {len(self.fixes) - 1} in {path} at {index}")
+            log(f"fix {len(self.fixes) - 1} in {path} at {index}")
             write(path.with_suffix(".de.md"), output)
 
     def reformat(self):
-        print("reformat")
+        log("reformat")
         for path in Path("docs").iterdir():
             width = self.rng.choice([40, 72, 1000])
             if blocks := blocks_of(path):
@@ -143,7 +153,7 @@ class Life:
         path = rng.choice(self.sources())
         blocks = blocks_of(path)
         at = rng.randrange(len(blocks) or 1)
-        print(f"{kind} {path} at {at}")
+        log(f"{kind} {path} at {at}")
         if kind == "rename":
             path.rename(f"docs/page{rng.randrange(10**6)}.md")
             return
@@ -170,12 +180,12 @@ class Life:
     # What happens to a project
 
     def kill(self):
-        print(f"kill at {(number := self.rng.randrange(4))}")
+        log(f"kill at {(number := self.rng.randrange(4))}")
         with dying_at_write(number):
             self.translate("stand-in")
 
     def merge_branches(self):
-        print("branch")
+        log("branch")
         base, tips, kept = snapshot(), [], []
         at_base = set(self.kept)
         for _ in range(2):
@@ -191,7 +201,7 @@ class Life:
             kept.append(self.kept)
         files = {path: merged(tips[0][path], base[path], tips[1][path]) for path in base}
         if all(clean for path, (_, clean) in files.items() if path != LOCK):
-            print(f"merge, clean lock: {files[LOCK][1]}")
+            log(f"merge, clean lock: {files[LOCK][1]}")
             check_out({path: data for path, (data, _) in files.items()})
             self.kept = (kept[0] & kept[1]) | ((kept[0] | kept[1]) - at_base)
             self.run()
@@ -215,7 +225,7 @@ class Life:
             if rng.random() < 0.6:
                 self.change()
         if rng.random() < 0.4:
-            print("drop the work folder")
+            log("drop the work folder")
             drop_work_folder()
         self.run(rng.choice(["stand-in", "stand-in", "other", "pseudo"]))
 

@@ -387,3 +387,122 @@ def test_trouble_with_files_is_one_clear_line(cli, folder, monkeypatch):
         patch.setattr(Path, "unlink", refuse)
         one_line(cli("clean"), "Permission denied")
     assert cli("clean").code == cli(*command).code == 0
+
+
+STEPS = ["Open the settings page.", "Choose a new password.", "Delete all your files.", "Close the window."]
+SCHRITTE = [
+    "Öffne die Einstellungen.",
+    "Wähle ein neues Passwort.",
+    "Lösche alle Dateien.",
+    "Schließe das Fenster.",
+]
+
+
+@pytest.mark.parametrize("order", [[1, 2, 3], [0, 2, 1, 3], [3, 0, 1, 2], [0, 4, 1, 2, 3]])
+@pytest.mark.parametrize("corrected", [False, True])
+def test_array_items_that_move_in_both_files_stay_with_their_source(run, server, order, corrected):
+    save("en.json", {"steps": STEPS})
+    save("de.json", {"steps": SCHRITTE})
+    run(path="en.json")
+    theirs = [*SCHRITTE[:3], "Mach das Fenster zu." if corrected else SCHRITTE[3], "Lies die Hinweise."]
+    save("en.json", {"steps": [[*STEPS, "Read the notes."][n] for n in order]})
+    save("de.json", expected := {"steps": [theirs[n] for n in order]})
+    run(path="en.json")
+    assert (german(), server.calls) == (expected, [])
+
+
+@pytest.mark.parametrize("how", ["key", "folder", "link"])
+def test_a_rename_makes_no_machine_text_a_persons(run, server, how):
+    Path("old").mkdir()
+    save("old/en.json", STRINGS)
+    run(path="old/en.json")
+    if how == "key":
+        for file in Path("old").iterdir():
+            file.write_text(file.read_text("utf-8").replace('"count"', '"letters"'), "utf-8")
+    elif how == "folder":
+        Path("old").rename("new")
+    else:
+        Path("new").symlink_to("old")
+    source = Path("old/en.json" if how == "key" else "new/en.json")
+    source.write_text(source.read_text().replace("Save the", "Never save the"))
+    assert "by hand" not in run(path=source).err and sent(server) == {"Never save the file before you leave."}
+
+
+def test_a_restored_output_is_stale_and_nobodys(run, cli):
+    run()
+    earlier, changed = OUTPUT.read_bytes(), SOURCE[2].replace(".", " again.", 1)
+    edit(BOOK, 2, changed)
+    run()
+    OUTPUT.write_bytes(earlier)
+    assert cli("status", "--check").code == 3
+    assert "by hand" not in run().err and is_translation(changed, read(OUTPUT)[2])
+
+
+@pytest.mark.parametrize("adopt", [False, True])
+def test_a_fix_made_as_its_source_changed_is_confirmed_or_returns_with_a_warning(run, server, adopt):
+    run()
+    edit(BOOK, 2, SOURCE[2].replace(".", " again.", 1))
+    edit(OUTPUT, 2, FIX)
+    if adopt:
+        assert ("1 by hand" in run("--adopt").err, read(OUTPUT)[2], server.calls) == (True, FIX, [])
+    else:
+        run()
+        write(BOOK, SOURCE)
+        assert ("check that it fits" in run().err, read(OUTPUT)[2]) == (True, FIX)
+
+
+def test_a_fix_is_revised_when_its_file_is_renamed_and_its_source_changes(run, server):
+    run()
+    edit(OUTPUT, 2, SECOND_FIX)
+    edit(BOOK, 2, SOURCE[2].replace(".", " again.", 1))
+    BOOK.rename("docs/tale.md")
+    assert "[revised]" in run().err and SECOND_FIX in server.calls[0].prompt
+    OUTPUT.unlink()
+    run()
+    assert SECOND_FIX in LOCK.read_text("utf-8")
+
+
+def test_renumbered_chapters_keep_their_translations(run, server):
+    BOOK.unlink()
+    for number in (1, 2):
+        write(Path(f"docs/{number}.md"), paragraphs(3, seed=number))
+    run()
+    edit(Path("docs/1.de.md"), 0, FIX)
+    for old, new in ("23", "12"):
+        for suffix in (".md", ".de.md"):
+            Path(f"docs/{old}{suffix}").rename(f"docs/{new}{suffix}")
+    write(Path("docs/1.md"), [NEW])
+    assert (run().err.count("by hand"), sent(server), read(Path("docs/2.de.md"))[0]) == (1, {NEW}, FIX)
+
+
+def test_a_persons_link_that_gives_way_to_the_sources_is_named(run):
+    write(BOOK, ["Read [the manual](https://example.org/en/a) first."])
+    run()
+    write(OUTPUT, ["Lies erst [das Handbuch](https://example.org/de/a)."])
+    run()
+    write(BOOK, ["Read [the manual](https://example.org/en/b) first."])
+    assert "https://example.org/de/a" in run().err
+
+
+def test_an_output_with_conflict_markers_is_no_hand_fix(run):
+    write(Path("a.txt"), SOURCE[:1])
+    run(path="a.txt")
+    write(Path("a.de.txt"), ["<<<<<<< HEAD\nEins.\n=======\nZwei.\n>>>>>>> other"])
+    assert "line 1: a merge conflict" in run(path="a.txt", code=2).err
+
+
+def test_a_rename_merges_with_an_edit(merge, cli, server):
+    def rename():
+        BOOK.rename("docs/tale.md")
+        OUTPUT.rename("docs/tale.de.md")
+
+    merge(rename, lambda: edit(BOOK, 3, NEW))
+    assert "by hand" not in cli("translate", "docs", "--to", "de").err and not server.calls
+    assert is_translation(NEW, read(Path("docs/tale.de.md"))[3])
+
+
+def test_a_first_run_in_a_subfolder_keeps_the_lock_file_at_the_repositorys_root(cli, folder, monkeypatch):
+    git("init")
+    monkeypatch.chdir(write(BOOK, SOURCE).parent)
+    cli("translate", BOOK.name, "--to", "de", "--model", "pseudo")
+    assert list(folder.rglob(LOCK.name)) == [folder / LOCK]

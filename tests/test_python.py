@@ -8,12 +8,14 @@ from typing import TypedDict
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.output_parsers import StrOutputParser
+from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
+from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
 from glossweave import Finding, IncompleteTranslation, InputError, atranslate, build_graph, forget, translate
@@ -343,3 +345,22 @@ def test_a_check_of_ones_own_is_repaired_for_or_warns(server):
         ("no_barrels", "error"),
     ]
     assert "Never mention barrels." in server.calls[1].prompt
+
+
+def test_checks_and_models_that_share_a_name_are_told_apart():
+    one, other = StandInChatModel("one"), StandInChatModel("other")
+    for model in (one, other):
+        translate("The keeper slept.", "de", model=RunnableLambda(model.invoke))
+    checks = [lambda source, translation: None, lambda source, translation: "Never."]
+    results = [
+        translate("The keeper woke.", "de", model=one, checks=[check], allow_gaps=True) for check in checks
+    ]
+    assert (len(other.calls), [result.complete for result in results]) == (1, [True, False])
+
+
+def test_equal_calls_at_once_on_a_hosts_store_pay_once(server):
+    async def four(store):
+        await asyncio.gather(*(atranslate("The keeper slept.", "de", store=store) for _ in range(4)))
+
+    asyncio.run(four(InMemoryStore()))
+    assert len(server.calls) == 1

@@ -3,16 +3,18 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import TypedDict
 
 import pytest
+from langchain_core.runnables import ConfigurableField
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
-from glossweave import InputError, Stopped, build_graph, forget
+from glossweave import InputError, Stopped, build_graph, forget, translate
 from tests.documents import paragraphs
 from tests.runs import drafted, fill_slots
 from tests.standin import is_translation
@@ -322,3 +324,39 @@ def test_fifty_threads_of_five_tenants_each_get_their_own_result(server):
     assert server.peak_concurrency == 6
     # In each tenant, five threads were approved, and the other five had three texts between them.
     assert sum(call.step == "translate" for call in server.calls) == 5 * (5 + 3)
+
+
+def test_what_a_graph_was_built_with_wins_over_a_hosts_words(model):
+    store, context = InMemoryStore(), {"scope": "read write", "model": "the host's own agent"}
+    for scope in "AB":
+        hosting(build_graph(model, scope=scope), store=store).invoke(GIVEN, context=context)
+    assert (drafted(model.calls), forget("A", store=store)) == (SOURCE * 2, 1)
+    with pytest.raises(InputError, match="built for one `scope`"):
+        build_graph(model, scope="A").invoke(GIVEN, context={"scope": "B"})
+
+
+def test_a_configurable_model_is_the_one_that_the_config_chooses(model):
+    other = StandInChatModel("other")
+    either = model.configurable_alternatives(ConfigurableField("which"), other=other)
+    graph = build_graph(either, scope="shared")
+    for choice in ("other", "default"):
+        graph.invoke(GIVEN, {"configurable": {"which": choice}})
+    translate(SOURCE[0], "de", model=either, config={"configurable": {"which": "other"}})
+    assert (drafted(model.calls), drafted(other.calls)) == (SOURCE, [*SOURCE, SOURCE[0]])
+
+
+@pytest.mark.parametrize("second", ["Anton", "Berta"])
+def test_an_approval_that_is_asked_again_after_a_crash_mixes_nothing(server, second):
+    saver, store, lost = InMemorySaver(), InMemoryStore(), InMemorySaver()
+    one, other = (
+        build_graph(checkpointer=kept, store=store, chunk_tokens=70, concurrency=1) for kept in (saver, lost)
+    )
+    one.invoke(GIVEN, thread("a"), context=ASK)
+    for part in ("storage", "writes", "blobs"):  # the other worker's checkpoints never reach the first
+        setattr(lost, part, deepcopy(getattr(saver, part)))
+    server.fail("insufficient_quota", when=SOURCE[4])
+    with pytest.raises(Stopped):
+        other.invoke(Command(resume={"Marlow": "Anton"}), thread("a"))
+    result = one.invoke(Command(resume={"Marlow": second}), thread("a"))
+    assert result["translation"].count(second) == TEXT.count("Marlow") and not result["problems"]
+    assert second != "Anton" or drafted(call for call in server.calls if call.reply) == SOURCE

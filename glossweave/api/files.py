@@ -9,6 +9,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, cast
 
+from langchain_core.runnables import ensure_config
+
 from glossweave.api.texts import Glossary, Model
 from glossweave.checks.own import OwnCheck
 from glossweave.errors import Interrupted, Stopped
@@ -70,6 +72,7 @@ async def atranslate_files(
         setup = _setup(
             paths, to, source=source, output=output, glossary=glossary, model=model, checks=checks, **settings
         )
+        setup = setup.configured(ensure_config())
         orders = Orders(force, retranslate, adopt)
         return translate_project(setup, orders, Watcher(on_progress), dry_run=dry_run, store=store, wait=wait)
 

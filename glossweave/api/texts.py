@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import AsyncFileLock
-from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables import Runnable, RunnableConfig, ensure_config
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.base import BaseStore
 from langgraph.types import Checkpointer
@@ -36,6 +36,7 @@ Model = str | Runnable[Any, Any]
 Glossary = Mapping[str, Any] | Sequence[Term | Mapping[str, Any] | Path | str] | Path | str
 
 _MOST_LANES = 10_000
+_at_work: dict[str, object] = {}  # the documents that this process is translating into a host's store
 
 
 def build_graph(
@@ -51,7 +52,9 @@ def build_graph(
 
     `model`, `prepass_model`, `reviewer_model` and `fallback_models` take names or LangChain chat models.
     """
-    sessions = HostedSessions(Setup.load(checks=checks, model=model, **settings), scope, store)
+    sessions = HostedSessions(
+        Setup.load(checks=checks, model=model, **settings), scope, store, has_model=model is not None
+    )
     graph = build(sessions).compile(checkpointer, name="glossweave")
     # Under `invoke`, each lane holds a thread, and LangGraph would allow only a few.
     return graph.with_config(max_concurrency=_MOST_LANES)
@@ -81,6 +84,7 @@ async def atranslate(
     Raises `IncompleteTranslation` if segments are left untranslated, unless `allow_gaps`.
     """
     setup = await asyncio.to_thread(lambda: Setup.load(checks=checks, model=model, **settings).changed())
+    setup = setup.configured(ensure_config(config))
     given, roster = Text(text, to, source, format, glossary, name), Roster(setup)
 
     def begin(archive: Archive) -> tuple[Run, list[SavedRun]]:
@@ -95,9 +99,12 @@ async def atranslate(
     async with AsyncExitStack() as stack:
         stack.push_async_callback(roster.close)
         archive = await stack.enter_async_context(_archive(store, setup.settings, scope_key(scope)))
-        if archive.folder:  # a second call on the same document waits, and then finds the work done
-            guard = archive.folder / f"text-{digest(archive.scope, name or text, to, length=3)}.guard"
-            await stack.enter_async_context(AsyncFileLock(guard))
+        # A second call on the same document waits, and then finds the work done.
+        document = digest(archive.scope, name or text, to)
+        if archive.folder:
+            await stack.enter_async_context(AsyncFileLock(archive.folder / f"text-{document[:3]}.guard"))
+        elif store:
+            await stack.enter_async_context(_alone_with(document))
         run, replaced = await asyncio.to_thread(begin, archive)
         result = await run_to_end(run, on_progress, config=config)
         await asyncio.to_thread(archive.drop, [old.record.id for old in replaced])
@@ -135,3 +142,14 @@ async def _archive(store: BaseStore | bool, settings: Settings, scope: str) -> A
     finally:
         if isinstance(opened, FolderStore):
             await asyncio.to_thread(opened.close)
+
+
+@asynccontextmanager
+async def _alone_with(document: str) -> AsyncIterator[None]:
+    mine = object()
+    while _at_work.setdefault(document, mine) is not mine:  # noqa: ASYNC110 - the other may be on another loop
+        await asyncio.sleep(0.05)
+    try:
+        yield
+    finally:
+        del _at_work[document]

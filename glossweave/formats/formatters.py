@@ -15,13 +15,15 @@ _RESPELLINGS = [
         (r"(?<!\S)[*+](?=[ \t])", "-"),  # a bullet
         (r"^([ \t>-]*+)\d{1,9}[.)](?=[ \t])", r"\g<1>1."),
         (r"~{3,}|`{3,}", "```"),
-        (r"<!doctype", "<!doctype"),
+        (r"</(?:p|li|d[dt]|t[dhr]|tbody|thead|option)\s*>", ""),  # end tags that HTML lets one leave out
         (r"_", "*"),
         (r"/>", ">"),
         # Spacing, quoting, a table's edges, and the punctuation that formatters add to code.
         (r"""[\s'"|\\;,()]""", ""),
     )
 ]
+_CASELESS = re.compile(r"<style\b[^<]*+|<[/!]?[a-z][^<>=]*+|#[0-9a-f]{3,8}\b", re.I)
+_ZEROS = re.compile(r"\b0(?=\.\d)|(?:(?<=\d)\.|(?<=\.\d))0+(?!\d)")
 _IN_A_TAG = re.compile(r"""[\s'"]|/(?=>)""")
 
 
@@ -41,11 +43,14 @@ def plain_code(code: str) -> str:
     if not code.strip("*_"):
         return code.replace("_", "*")
     if code.startswith(("<", "](", "![")):
-        return _IN_A_TAG.sub("", code)
+        return _IN_A_TAG.sub(
+            "", _CASELESS.sub(lambda found: found[0].lower(), code) if code[0] == "<" else code
+        )
     return "" if code.strip() == "\\" else " ".join(code.split())
 
 
 def _respelt(frame: str) -> str:
+    frame = _CASELESS.sub(lambda found: _ZEROS.sub("", found[0].lower()), frame)
     for pattern, spelling in _RESPELLINGS:
         frame = pattern.sub(spelling, frame)
     return frame

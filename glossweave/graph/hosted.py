@@ -11,6 +11,7 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
+from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 from langgraph.store.base import BaseStore
 
@@ -67,7 +68,8 @@ class _Caller:
 class HostedSessions:
     """A run stays in memory between its steps, and is read again if another worker has had it since."""
 
-    def __init__(self, setup: Setup, scope: str | None, store: BaseStore | bool) -> None:
+    def __init__(self, setup: Setup, scope: str | None, store: BaseStore | bool, *, has_model: bool) -> None:
+        self._has_model = has_model
         self._setup, self._scope, self._store = setup, scope, store
         self._gateway = Gateway(setup.settings)
         self._visits: dict[tuple[str, Step], _Visit] = {}
@@ -94,7 +96,7 @@ class HostedSessions:
     def _caller(self, node: str) -> _Caller:
         runtime: Any = get_runtime()
         where = runtime.execution_info
-        options, ignored = options_in(runtime.context, has_model=bool(self._setup.settings.model))
+        options, ignored = options_in(runtime.context, has_model=self._has_model, scope=self._scope)
         store = runtime.store if self._store is True and runtime.store is not None else self._store
         return _Caller(Step(node, str(where.thread_id or ""), where.checkpoint_id), options, ignored, store)
 
@@ -133,7 +135,8 @@ class HostedSessions:
 
     async def _start(self, caller: _Caller, state: State) -> _Loaded:
         setup, chosen = ownership.setup_for(self._setup, caller.options)
-        scope = scope_key(caller.options.scope or self._scope, caller.step.thread)
+        setup = setup.configured(get_config())
+        scope = scope_key(caller.options.scope, caller.step.thread)
         inputs = {name: value for name, value in seal(state).items() if name in Input.model_fields}
         request = uuid4().hex if setup.settings.approve_terms else digest(scope, inputs, chosen)
 
@@ -162,7 +165,7 @@ class HostedSessions:
     async def _resume(self, caller: _Caller, state: State, *, forked: bool = False) -> _Loaded:
         if "options" not in state:
             raise Stopped("an earlier release paused this thread: send its input again")
-        setup = ownership.setup_again(self._setup, caller.options, state["options"])
+        setup = ownership.setup_again(self._setup, caller.options, state["options"]).configured(get_config())
         idle = self._idle.pop(state["run"], None)
 
         def load() -> _Loaded:

@@ -7,6 +7,7 @@ from langchain_core.runnables import Runnable
 from pydantic import BaseModel, Field, InstanceOf, ValidationError, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
+from glossweave.errors import InputError
 from glossweave.settings import Quality
 
 
@@ -31,16 +32,22 @@ class RunOptions(BaseModel):
         return None if isinstance(value, str) and not value.strip() else value
 
 
-def options_in(context: object, *, has_model: bool) -> tuple[RunOptions, list[str]]:
-    """Read the options from a context of any type. Also returns what had to be ignored."""
+def options_in(context: object, *, has_model: bool, scope: str | None) -> tuple[RunOptions, list[str]]:
+    """Read the options from a context of any type. Also returns what had to be ignored.
+
+    A host's own context may mean something else by `model` or `scope`, so what the graph was built with wins.
+    """
     if isinstance(context, RunOptions):
-        return context, []
+        if scope and context.scope not in (None, scope):
+            raise InputError("this graph was built for one `scope`, and the context names another")
+        return context.model_copy(update={"scope": scope or context.scope}), []
     given: dict[str, Any] = {
         name: context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
         for name in RunOptions.model_fields
     }
-    if has_model and isinstance(given["model"], str) and not isinstance(context, Mapping):
-        del given["model"]  # a host's class names the host's own agent there
+    if isinstance(given["model"], str) and (has_model or not isinstance(context, Mapping)):
+        del given["model"]  # it names the host's own agent
+    given["scope"] = scope or given["scope"]
     given = {name: value for name, value in given.items() if value is not None}
     try:
         return RunOptions(**given), []

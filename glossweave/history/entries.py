@@ -24,6 +24,10 @@ class Extras:
     order: list[str] = field(default_factory=list)  # the translation's marks, if not in the source's order
     declined: list[str] = field(default_factory=list)
     revised: bool = False  # from a person's text
+    before: str = ""  # the digest of our translation of its earlier source, should that be restored
+    unsure: bool = (
+        False  # of a retired line: it was written while its source changed, so perhaps for the new one
+    )
     outdated: str = ""
     text: str = ""  # the translation, where it cannot be read from the output
     found: Segment | None = None  # of a retired line: the translation as it stood in the output

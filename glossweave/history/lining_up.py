@@ -1,6 +1,6 @@
 """Which line of the lock file belongs to which block or key of an output, after people have been at it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -11,7 +11,8 @@ from glossweave.formats.base import Document, ParseOptions
 from glossweave.history.alignment import Alignment, Trace, pair_equal, text_digest
 from glossweave.history.entries import Entry, Line
 from glossweave.history.first_format import update_digests
-from glossweave.history.reading import Reading, read_blocks, read_strings, seal, written_digest
+from glossweave.history.keys import lines_by_key
+from glossweave.history.reading import Reading, read_blocks, read_strings, seal
 from glossweave.text.segments import Segment
 
 
@@ -51,19 +52,9 @@ def salvage(entry: Entry, data: bytes, options: ParseOptions) -> Reading:
 def _by_key(
     versions: Sequence[Entry], by_key: dict[str, Segment], today: Sequence[Segment]
 ) -> tuple[Entry, Reading]:
-    rivals: dict[str, list[tuple[Line, bool]]] = defaultdict(list)
     for entry in versions:
         update_digests(entry, by_key.values(), [])
-        for line in entry.lines:
-            rivals[line.trace.key].append((line, entry.pending))
-    sources = set(map(text_digest, today))
-
-    def fit(rival: tuple[Line, bool]) -> tuple[bool, ...]:
-        line, pending = rival
-        untouched = line.written == written_digest(by_key.get(line.trace.key))
-        return untouched, untouched or not pending, line.trace.text in sources
-
-    lines = [max(some, key=fit)[0] if len(some) > 1 else some[0][0] for some in rivals.values()]
+    lines = lines_by_key(versions, by_key, today)
     reading = Reading([by_key.get(line.trace.key) for line in lines], by_key=by_key)
     return _with_lines(versions[-1], lines, versions), reading
 

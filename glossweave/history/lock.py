@@ -5,6 +5,7 @@ term, as it follows a paragraph, and blocks are spread among fixed separator lin
 """
 
 import json
+import os
 import re
 import threading
 from collections import defaultdict
@@ -93,6 +94,10 @@ class Lock:
         return dict(found)
 
     @cached_property
+    def by_real_path(self) -> dict[str, str]:
+        return {os.path.realpath(self.place(name)): name for name in self.heads if not self.is_in_place(name)}
+
+    @cached_property
     def holders(self) -> dict[tuple[str, str], list[str]]:
         """The outputs that translate a text or hold it retired, by language and the text's digest."""
         found = defaultdict(list)
@@ -174,7 +179,7 @@ class Lock:
         self._data, self.conflicted = data, False
 
     def _forget_indexes(self) -> None:
-        for index in ("heads", "translations", "holders"):
+        for index in ("heads", "translations", "by_real_path", "holders"):
             vars(self).pop(index, None)
 
 

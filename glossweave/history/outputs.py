@@ -1,9 +1,12 @@
 """The earlier translations that lie in an output file and its entry in the lock file."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
@@ -12,7 +15,7 @@ from glossweave.digests import digest
 from glossweave.errors import InputError, naming
 from glossweave.files import STREAM, read_bytes
 from glossweave.formats import get_format
-from glossweave.history.alignment import Trace
+from glossweave.history.alignment import Alignment, Trace, text_digest
 from glossweave.history.entries import Entry, Extras, Line
 from glossweave.history.lining_up import line_up, salvage
 from glossweave.history.lock import Lock
@@ -25,6 +28,8 @@ from glossweave.text.languages import language
 from glossweave.text.segments import Segment
 
 _LABEL_WORDS = 2
+_SAMPLED = 20
+_CONFLICT = re.compile(rb"^<{7} ", re.M)
 
 
 class OutputFile:
@@ -95,17 +100,40 @@ class OutputFile:
             cut_short = not written.inputs and written.digest == digest(self.present)
             if cut_short or not texts:
                 return [*texts, written.entry]
-        if not texts and self.present and not self.in_place:
-            self.renamed_from = self._former_name()
-            return self._lock.texts(self.renamed_from)
-        return texts
+        if not self.present or self.in_place or not (other := self._former_name(texts)):
+            return texts
+        self.renamed_from = other
+        return [*texts, *self._lock.texts(other)]
 
-    def _former_name(self) -> str:
-        """An output that is gone, and that translated most of this source."""
-        texts = {trace.text for trace in self.original.traces}
-        shared = Counter(output for text in texts for output in self._lock.holders.get((self._tag, text), ()))
-        likely = (output for output, count in shared.most_common() if 2 * count > len(texts))
-        return next((output for output in likely if not self._lock.place(output).exists()), "")
+    def _former_name(self, texts: Sequence[str]) -> str:
+        """Another block that may describe this file: it was renamed, or is being reached by another path."""
+        lock, wanted = self._lock, {trace.text for trace in self.original.traces}
+        if not texts and (alias := lock.by_real_path.get(os.path.realpath(self.path))):
+            return alias
+        own = sum(text in texts[-1] for text in islice(sorted(wanted), _SAMPLED)) if texts else 0
+        if texts and 2 * own >= min(len(wanted), _SAMPLED) and not lock.conflicted:
+            return ""
+        shared = Counter(output for text in wanted for output in lock.holders.get((self._tag, text), ()))
+        for output, count in shared.most_common():
+            place = lock.place(output)
+            if output == self.name or lock.heads[output].format != self.original.source.format:
+                continue
+            if not place.exists() and (2 * count >= len(wanted) or place.name == self.path.name):
+                return output
+            if 2 * count > len(wanted) > 2 * shared[self.name] and not self._still_has_source(output):
+                return output  # as when chapters are renumbered
+        return ""
+
+    def _still_has_source(self, output: str) -> bool:
+        """Whether another output's source still holds the text that its block was written from."""
+        lock, entry = self._lock, self._lock.entries(output)[-1]
+        with suppress(InputError):
+            source = get_format(entry.format).parse(
+                read_bytes(lock.place(entry.source)), self.original.options
+            )
+            texts = set(map(text_digest, source.segments))
+            return 2 * sum(line.trace.text in texts for line in entry.lines) >= len(entry.lines)
+        return False
 
     def _without_file(self, versions: Sequence[Entry]) -> Version | None:
         """What the lock file alone holds: retired text, and that of an output that cannot be read back."""
@@ -117,6 +145,9 @@ class OutputFile:
 
     def _from_file(self, versions: Sequence[Entry], present: bytes, orders: Orders) -> Version | None:
         original, source = self.original, self.original.source
+        if b"<<<<<<< " not in source.data and (conflict := _CONFLICT.search(present)):
+            line = present.count(b"\n", 0, conflict.start()) + 1
+            raise InputError(f"line {line}: a merge conflict is not resolved")
         ours = [entry for entry in versions if (entry.language, entry.format) == (self._tag, source.format)]
         if versions and not ours:
             if not self._is_untouched(versions, present):
@@ -135,13 +166,13 @@ class OutputFile:
             if not orders.force:
                 raise
             return version_of(ours[0], salvage(ours[0], present, original.options), Origin.OUTPUT, self.name)
-        is_anothers = entry.source != source.name and self._lock.place(entry.source).exists()
+        is_anothers = (
+            entry.source != source.name and not self.renamed_from and self._lock.place(entry.source).exists()
+        )
         if is_anothers and not self._is_untouched(ours, present):
             raise InputError(f"it holds hand fixes to the translation of {entry.source}; --force replaces it")
         if orders.adopt:
-            entry.lines = [
-                replace(line, state="human") if line.state == "stale" else line for line in entry.lines
-            ]
+            entry.lines = self._confirmed(entry.lines, reading)
         self.entry, self.reading = entry, reading
         version = version_of(entry, reading, Origin.OUTPUT, self.name)
         listed = {line.trace.key for line in entry.lines}
@@ -149,6 +180,25 @@ class OutputFile:
             {key: found for key, found in reading.by_key.items() if key not in listed}
         )
         return replace(version, items=[*version.items, *added])
+
+    def _confirmed(self, lines: Sequence[Line], reading: Reading) -> list[Line]:
+        """The lines, with each person's text taken to translate what its source is now."""
+        original, confirmed = self.original, list(lines)
+        alignment = Alignment([line.trace for line in lines], original.traces)
+        theirs = {
+            n for n, line in enumerate(lines) if line.by_hand or reading.digests[n] not in ("", line.written)
+        }
+        fresh = set(range(len(original.traces))) - alignment.same.keys()
+        pairs = alignment.same | alignment.changed(theirs - set(alignment.same.values()), fresh, theirs)
+        for index, n in pairs.items():
+            if n in theirs:
+                codes = (
+                    lines[n].codes
+                    if index in alignment.same
+                    else codes_digest(original.document.segments[index])
+                )
+                confirmed[n] = replace(lines[n], trace=original.traces[index], codes=codes, state="human")
+        return confirmed
 
     def _from_foreign_file(self, present: bytes, orders: Orders) -> Version:
         format, options = self.original.source.format, self.original.options

@@ -1,7 +1,7 @@
 """Which earlier translation each segment keeps. This is the only place that decides it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -57,6 +57,7 @@ class Inheritance:
     retired: list[Line]  # people's translations that only the lock file is to hold
     newly_retired: int  # of those, how many this run takes out of the output
     given: list[tuple[Original, Line]]  # people's translations that go to another document of the run
+    before: dict[int, str]  # by segment, the digest of our translation of its earlier source
     taken_from: set[str]  # outputs from which text has come
     removed: list[tuple[Segment, Work]]  # stored work for which there is no segment now
 
@@ -156,7 +157,18 @@ class _Document:
                 chosen[index] = _best(offers, segment)
         return chosen
 
+    def _adopt_donor(self) -> None:
+        """Go on from the one place that gave a new document most of its text, as after a rename."""
+        donors = Counter(version for version in self.donors if version not in self._alignments)
+        for donor, count in donors.most_common(1) if not self._main else ():
+            if 2 * count >= len(self.segments):
+                self._main = donor
+                self._alignments[donor] = Alignment(
+                    [item.trace for item in donor.items], self.original.traces
+                )
+
     def _offer_changed(self, taken: Collection[Earlier]) -> None:
+        self._adopt_donor()
         if not (main := self._main):
             return
         alignment, left = self._alignments[main], set(self.left_over(main))
@@ -175,6 +187,7 @@ class _Document:
         retired, given, newly = [], [], 0
         for item, line, before in self._persons_texts(chosen):
             if item not in placed:
+                line.extras.unsure |= item in revised and isinstance(item, Found) and item.edited
                 retired.append(line)
                 newly += not before and item not in revised
             elif placed[item] is not original:
@@ -188,6 +201,7 @@ class _Document:
             retired=retired,
             newly_retired=newly,
             given=given,
+            before={index: was for index, offer in chosen.items() if (was := _before(offer))},
             taken_from={version.output for version in self.donors},
             removed=[
                 (item.segment, item.work) for item in removed if item.work.current and item not in placed
@@ -273,6 +287,12 @@ def _offer_moved(
     return taken
 
 
+def _before(offer: _Offer) -> str:
+    if not isinstance(offer.item, Found) or offer.item.by_hand:
+        return ""
+    return offer.item.line.extras.before if offer.work.current else offer.item.digest
+
+
 def _best(offers: Sequence[_Offer], segment: Segment) -> _Offer:
     awaiting = next((offer.work.outdated for offer in offers if offer.work.stale), None)
     if awaiting:  # a stored run may have revised an earlier hand fix than the one that is there now
@@ -285,7 +305,13 @@ def _best(offers: Sequence[_Offer], segment: Segment) -> _Offer:
     stored = next((offer.work for offer in offers if offer.origin in _IN_STORE and offer.work.current), None)
     work = _with_details(best.work, stored) if stored and best.work.current else best.work
     if work.by_hand and work.current:
-        work = replace(work, findings=list(_lost_placeholders(segment, work.translation or "")))
+        work = replace(
+            work,
+            findings=[
+                *(f for f in work.findings if f.check == "returned" and best.origin not in _IN_STORE),
+                *_lost_placeholders(segment, work.translation or ""),
+            ],
+        )
     return best._replace(work=work)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from glossweave.checks import Finding
 from glossweave.digests import digest
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.formats.marks import carry
@@ -27,6 +28,11 @@ from glossweave.text.segments import Segment
 NO_ENTRY = digest(None, length=12)  # the basis of an output that the lock file does not know
 _KEPT_AS_WRITTEN = ("text", "markdown", "mdx", "html")  # elsewhere a segment is not one span of free layout
 _SAME_WORDS = 0.6
+_UNSURE = Finding(
+    "returned",
+    "warning",
+    "This translation by hand was written while its source changed: check that it fits.",
+)
 
 
 class Origin(Enum):
@@ -65,8 +71,11 @@ class Found(Earlier):
 
     def __init__(self, line: Line, found: Segment | None, format: str, *, edited: bool = False) -> None:
         self.line, self.trace, self._found, self._format = line, line.trace, found, format
-        self._stale = line.state == "stale" and not edited
-        self.by_hand = edited or line.by_hand
+        self.digest = written_digest(found) if edited else line.written
+        restored = edited and self.digest == line.extras.before
+        self.edited = edited and not restored
+        self._stale = restored or (line.state == "stale" and not edited)
+        self.by_hand = self.edited or (line.by_hand and not restored)
         self.from_a_person = self.by_hand or line.extras.revised
 
     def work_for(self, segment: Segment, format: str, *, changed: bool = False) -> Work:
@@ -97,6 +106,10 @@ class Found(Earlier):
         work = Work(carry(self._found, segment, by_order=by_order), "human")
         if (same_markup or changed) and format == self._format and format in _KEPT_AS_WRITTEN:
             work.as_written = self._found.written
+        if self.line.extras.unsure:
+            work.findings.append(_UNSURE)
+        if by_order and not changed and codes_digest(self._found) != self.line.codes:
+            work.findings += _replaced_markup(self._found, segment, work.translation or "")
         return work
 
     def _ours(self, segment: Segment, *, changed: bool) -> Work:
@@ -104,6 +117,8 @@ class Found(Earlier):
         work = Work(model=extras.model or "", declined=extras.declined)
         if extras.revised:
             work.findings = [HUMAN_REVISED]
+        if found and self._stale:
+            return replace(work, outdated=carry(found, segment, by_order=True))
         if state == "gap" or state == "stale":
             return replace(work, outdated=extras.outdated)
         if extras.text or found is None:
@@ -179,6 +194,16 @@ class Original:
 
 def _retired(trace: Trace, text: str, state: Any) -> Line | None:
     return Line(trace, "", "", "", "", state, Extras(text=text, revised=state == "stale")) if text else None
+
+
+def _replaced_markup(found: Segment, segment: Segment, translation: str) -> list[Finding]:
+    """Name the links and code of a person's text that gave way to the source's new ones."""
+    kept = "".join(
+        [*segment.codes.values(), *(p.shows for p in markup.split(translation) if not isinstance(p, str))]
+    )
+    lost = " ".join(code for code in found.codes.values() if code not in kept)
+    message = f"The source's markup changed, and replaced this in a person's translation: {lost}"
+    return [Finding("returned", "warning", message)] if lost else []
 
 
 def _renumbered(found: Segment, order: list[str]) -> str | None:

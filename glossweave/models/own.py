@@ -81,8 +81,12 @@ def _described(value: object) -> object:
         return type(value).__qualname__, _parameters(value), _described(value._identifying_params)
     if isinstance(value, Runnable):
         return type(value).__qualname__, _described(_fields(value))
-    if isroutine(value):  # two closures of one function differ in what they hold
-        cells = (cell.cell_contents for cell in getattr(value, "__closure__", None) or ())
+    if isinstance(value, partial):
+        return _described([value.func, value.args, value.keywords])
+    if isroutine(value):  # closures and methods differ in what they hold
+        cells = [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
+        owner = getattr(value, "__self__", None)
+        cells += [owner] if isinstance(owner, Runnable) else getattr(owner, "__dict__", {}).values()
         return value.__qualname__, [_described(held) for held in cells if isinstance(held, Runnable | str)]
     return type(value).__qualname__
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from langgraph.types import interrupt
 
+from glossweave.digests import digest
 from glossweave.errors import InputError
 from glossweave.run.run import Run
 from glossweave.state.graph import Json, State
@@ -27,22 +28,24 @@ class _Decision(NamedTuple):
 
 
 async def approve_terms(run: Run, state: State) -> Json:
-    terms = [Term(**term).model_dump(exclude={"origin", "seen"}) for term in state["terms"]]
+    proposed = [Term(**term) for term in state["terms"]]
+    terms = [term.model_dump(exclude={"origin", "seen"}) for term in proposed]
     message, decision = _CHOICES, None
     while decision is None:
         answer = interrupt({"message": message, "brief": state["brief"], "terms": terms})
         try:
-            decision = await run.do(_understand, run, answer)
+            decision = await run.do(_understand, run, answer, proposed)
         except InputError as error:
             message = f"That answer was not understood: {error}. {_CHOICES}"
     if not decision.accepted:
         nothing = {"translation": "", "translation_summary": {"source": "", "target": ""}, "complete": False}
         return nothing | {"problems": [_REJECTED.model_dump()], "usage": run.journal.usage.model_dump()}
-    await run.do(_keep, run, decision)
+    brief = state["brief"] if decision.brief is None else decision.brief
+    await run.do(_keep, run, brief, proposed if decision.terms is None else decision.terms)
     return {"awaits_approval": False}
 
 
-def _understand(run: Run, answer: object) -> _Decision:
+def _understand(run: Run, answer: object, proposed: list[Term]) -> _Decision:
     if isinstance(answer, bool):
         return _Decision(answer)
     if isinstance(answer, list):
@@ -51,7 +54,7 @@ def _understand(run: Run, answer: object) -> _Decision:
         raise InputError("it is not a list of terms, a decision, true or false")
     if answer.keys() - {"type", "terms", "brief", "message"}:
         # New renderings by their source. A stray key must not be taken for a term.
-        terms = {term.source: term for term in run.terms.terms}
+        terms = {term.source: term for term in proposed}
         if unknown := [key for key in answer if not any(str(key) in row.segment.text for row in run.rows)]:
             raise InputError(f"{unknown[0]!r} is neither a field of a decision nor a term of the text")
         for edited in glossary_terms(answer, run.source, run.target):
@@ -70,10 +73,13 @@ def _understand(run: Run, answer: object) -> _Decision:
     )
 
 
-def _keep(run: Run, decision: _Decision) -> None:
-    if decision.terms is not None:
-        run.replace_terms(decision.terms)
-    if decision.brief is not None:
-        run.record.brief = decision.brief
-    run.record.approved = True
+def _keep(run: Run, brief: str, terms: list[Term]) -> None:
+    """A thread whose checkpoints were lost is asked again. Another answer then undoes the work since."""
+    answer = digest(brief, [term.model_dump() for term in terms])
+    if run.record.answer == answer:
+        return
+    if run.record.answer:
+        run.start_over()
+    run.replace_terms(terms)
+    run.record.brief, run.record.approved, run.record.answer = brief, True, answer
     run.save(record=True)

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
@@ -115,15 +115,28 @@ class Project(Settings):
 
 
 def find_root(paths: Iterable[str]) -> Path:
-    """The nearest folder with a project or lock file, above the current one or else above the first path."""
+    """The nearest folder with a project or lock file, above the current one or else above the first path.
+
+    Without one, it is the root of the current git repository, or else the current folder.
+    """
     first = next(iter(split_names(paths) if isinstance(paths, str) else paths), "")  # type: ignore[call-overload]
-    for start in (Path.cwd(), absolute(Path(str(first)))):
-        for folder in (start, *start.parents):
-            if any(os.path.isfile(folder / name) for name in (PROJECT_FILE, LOCK_FILE)):  # noqa: PTH113
-                return Path(os.path.relpath(folder)) if folder.anchor == Path.cwd().anchor else folder
-            if os.path.exists(folder / ".git"):  # noqa: PTH110 - these never raise
-                break
-    return Path()
+    here, there = (list(_up_to_repository(absolute(Path(start)))) for start in ("", str(first)))
+    marked = (
+        folder for folder in (*here, *there) if _holds(folder, PROJECT_FILE) or _holds(folder, LOCK_FILE)
+    )
+    root = next(marked, here[-1] if _holds(here[-1], ".git") else here[0])
+    return Path(os.path.relpath(root)) if root.anchor == here[0].anchor else root
+
+
+def _up_to_repository(start: Path) -> Iterator[Path]:
+    for folder in (start, *start.parents):
+        yield folder
+        if _holds(folder, ".git"):
+            return
+
+
+def _holds(folder: Path, name: str) -> bool:
+    return os.path.exists(folder / name)  # noqa: PTH110 - unlike Path.exists, it never raises
 
 
 def _project_file(root: Path) -> dict[str, Any]:

@@ -69,6 +69,9 @@ def write_outputs(
         except InputError as error:
             outcome.status, outcome.error = "failed", str(error)
             continue
+        for index, before in kept.before.items():
+            line = entry.lines[index]
+            line.extras.before = before if before != line.written else ""
         outcome.status, outcome.retired = (
             "unchanged" if data == output.present else "written",
             kept.newly_retired,
@@ -109,9 +112,10 @@ def _record_moves(deliveries: Sequence[_Delivery], orphans: Sequence[str], lock:
         if entries := lock.entries(output):
             moved = {"moved": not lock.place(entries[-1].source).exists()}
             lock.blocks["file", output] = [entry.model_copy(update=moved).dump() for entry in entries]
-    for one in deliveries:
-        if one.output.entry:
-            lock.blocks.pop(("file", one.output.renamed_from), None)
+    for file in (one.output for one in deliveries if one.output.entry and one.output.renamed_from):
+        former = lock.place(file.renamed_from)
+        if not former.exists() or former.samefile(file.path):
+            lock.blocks.pop(("file", file.renamed_from), None)
     for output in orphans:
         if not lock.place(output).exists() and not any(entry.retired for entry in lock.entries(output)):
             lock.blocks.pop(("file", output), None)

@@ -36,8 +36,7 @@ class Run:
         self.options = parse_options(self.settings, optional_language(self.record.stated_source), self.target)
         self.journal = Journal(saved, roster.account)
         self.warn = self.journal.warn
-        self.rows = saved.rows()
-        self.unfinished = {row.number for row in self.rows if self.needs_draft(row) or self.needs_review(row)}
+        self._load_rows()
         offers = saved.terms()
         self.terms, self._offers = TermRecord(offers, self.source, self.target), len(offers)
         self.outputs: list[Assembled] = []  # once it is finished
@@ -47,6 +46,16 @@ class Run:
         self.vectors: dict[str, Sequence[float]] = {}
         self._documents = documents
         self._worker = ThreadPoolExecutor(1, "glossweave-run")
+
+    def _load_rows(self) -> None:
+        self.rows = self.saved.rows()
+        self.unfinished = {row.number for row in self.rows if self.needs_draft(row) or self.needs_review(row)}
+
+    def start_over(self) -> None:
+        """Forget the work on the rows."""
+        self.saved.save(drop=("rows", "gists"))
+        del self.saved.start  # its rows have changed in memory
+        self._load_rows()
 
     async def do(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a blocking function off the event loop, one at a time, since lanes share rows and terms."""

@@ -62,6 +62,7 @@ class RunRecord(BaseModel):
     prepared: bool = False
     asked: bool = False  # its terms were written to a file for approval
     approved: bool = False
+    answer: str = ""  # a digest of the brief and terms that were approved
     reconciled_rounds: int = 0
     finished: bool = False
     usage: Usage = Usage()  # once it is finished; until then its calls are stored one by one
