@@ -44,6 +44,7 @@ def test_a_persons_array_of_forms_is_neither_padded_nor_left_short():
         ("kk", " _plural"),
         ("he", "_0 _1 _2 _3"),
         ("lv", "_0 _1 _2"),
+        ("csb", "_0 _1 _2"),
         ("jv", "_0 _1"),
         ("tr", " _plural"),
     ],

@@ -29,6 +29,7 @@ _I18NEXT = {
         yo""",
     "0": "ay bo cgg fa ht id ja jbo ka km ko ky lo ms sah su th tt ug vi wo zh",
     f"{_ENDS_IN_1} ? 0 : {_ENDS_IN_2_TO_4} ? 1 : 2": "dz",
+    f"n==1 ? 0 : {_ENDS_IN_2_TO_4} ? 1 : 2": "csb",
     f"{_ENDS_IN_1} ? 0 : 1": "mk",
     "n==1 ? 0 : n==2 ? 1 : n!=8 && n!=11 ? 2 : 3": "cy",
     "n==1 ? 0 : n==2 ? 1 : n<7 ? 2 : n<11 ? 3 : 4": "ga",
@@ -41,7 +42,7 @@ _I18NEXT = {
 _QT = {
     "n>1": "br fil fr hy pt ti wa",
     "n!=1": """aa ab af am as az ba bg bn ca co da de el en eo es et eu fi fo fur fy gl gu ha he hi ia ie it
-        ka kk kl km kn ks ku kw ky la lb lg ln lo mg ml mn mr nb ne nl nn no nso oc or pa ps pt-PT qu rm rn
+        ka kk kl km kn ks ku kw ky la lb ln lo mg ml mn mr nb ne nl nn no nso oc or pa ps pt-PT qu rm rn
         rw sd si sn so sq ss st sv sw ta te tg tk tn to ts ug ur uz vo wo xh yi zu""",
     "n==1 ? 0 : n==2 ? 1 : 2": "dv ga gv iu mi sa se",
     "n==0 ? 0 : n==1 ? 1 : n<=5 ? 2 : n==6 ? 3 : 4": "cy",
