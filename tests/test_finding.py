@@ -106,7 +106,8 @@ def test_a_lock_file_cannot_have_a_file_outside_read(cli, server, cloned):
 
 def test_each_group_has_its_own_output(cli, server):
     make({"docs/deep/a.md": TEXT, "app/en.json": '{"a": "Save the file"}', "notes/x.log": TEXT[1:]})
-    groups = '[[group]]\npaths = ["app/en.json"]\n[[group]]\npaths = ["notes/*.log"]\nformat = "text"\noutput = "n/{name}"'
+    groups = '[[group]]\npaths = ["app/en.json"]\n'
+    groups += '[[group]]\npaths = ["notes/*.log"]\nformat = "text"\noutput = "n/{name}"'
     make({"glossweave.toml": f'to = ["de"]\npaths = ["docs"]\noutput = "site/{{lang}}/{{path}}"\n{groups}'})
     assert outputs(cli) == ["app/de.json", "n/x.log", "site/de/deep/a.md"]
     assert outputs(cli, "docs/deep", "notes/x.log") == ["n/x.log", "site/de/deep/a.md"]
@@ -201,3 +202,41 @@ def test_a_paper_is_translated_with_the_files_that_it_inputs(cli, server, path):
     said = cli("translate", path, "--to", "de").err
     assert ("skipped paper/gone.tex" in said, "by hand" in said, sent(server)) == (True, False, {changed})
     assert cli("status", "--check").code == 0
+
+
+@pytest.mark.parametrize("saved", ["Arbeit speichern", "Save your work"])
+def test_strings_that_equal_their_source_are_kept_unless_all_do(cli, server, saved):
+    for name, value in ("en", "Save your work"), ("de", saved):
+        make({f"{name}.json": json.dumps({"a": "Harbor Cloud API Token", "b": value})})
+    said = cli("translate", "en.json", "--to", "de").err
+    assert ("kept 1 string(s) that equal" in said) == (not server.calls) == (saved == "Arbeit speichern")
+
+
+def test_status_lists_orphans_and_prune_removes_those_without_hand_fixes(cli, server):
+    make({f"docs/{name}.md": paragraphs(2, seed=name) for name in "abc"})
+    cli("translate", "docs", "--to", "de")
+    edit(Path("docs/c.de.md"), 0, GERMAN[0])
+    for name in "bc":
+        Path(f"docs/{name}.md").unlink()
+    for named in ([], ["docs", "--to", "de"]):
+        run = cli("status", *named, "--check", "--json")
+        assert (run.code, [file["state"] for file in json.loads(run.out)["files"]]) == (
+            0,
+            ["current", "orphan", "orphan"],
+        )
+    assert "docs/c.de.md holds hand fixes" in cli("prune").err
+    assert sorted(path.name for path in Path("docs").iterdir()) == ["a.de.md", "a.md", "c.de.md"]
+    cli("prune", "--force")
+    assert (
+        not Path("docs/c.de.md").exists() and Path("glossweave.lock").read_text("utf-8").count("\nfile ") == 1
+    )
+
+
+def test_status_can_require_a_stage(cli, server):
+    make({"a.md": paragraphs(4)})
+    for quality, code in ("fast", 3), ("standard", 0):
+        cli("translate", "a.md", "--to", "de", "--quality", quality)
+        assert (cli("status", "--check").code, cli("status", "--check", "--stage", "reviewed").code) == (
+            0,
+            code,
+        )

@@ -17,7 +17,7 @@ from glossweave.errors import Interrupted, Stopped
 from glossweave.files import write_export
 from glossweave.graph.bridge import blocking, wait_for
 from glossweave.history.orders import Orders
-from glossweave.project import terms
+from glossweave.project import orphans, terms
 from glossweave.project.commands import translate_project
 from glossweave.project.config import Project
 from glossweave.project.outcome import Outcome
@@ -25,6 +25,7 @@ from glossweave.project.status import FileStatus, project_status
 from glossweave.project.stored import export_tmx, stored_runs
 from glossweave.project.watcher import Watcher
 from glossweave.review import is_review_page, review_page
+from glossweave.run.work import Stage
 from glossweave.setup import Setup
 from glossweave.state.graph import Progress
 from glossweave.state.results import IncompleteTranslation
@@ -94,9 +95,11 @@ async def atranslate_files(
 translate_files = blocking(atranslate_files)
 
 
-def status(paths: Paths = None, to: Languages = None, **settings: Any) -> list[FileStatus]:
+def status(
+    paths: Paths = None, to: Languages = None, *, stage: Stage = "draft", **settings: Any
+) -> list[FileStatus]:
     """Tell which translations are current, stale, missing or unfinished."""
-    return project_status(_project(paths, to, **settings), Watcher())
+    return project_status(_project(paths, to, **settings), Watcher(), stage)
 
 
 def find_terms(paths: Paths = None, to: Languages = None, **settings: Any) -> list[Term]:
@@ -119,6 +122,11 @@ def export(
     data, pairs = export_tmx(_project(paths, to, **settings))
     write_export(Path(file), data, force=force)
     return pairs
+
+
+def prune(paths: Paths = None, to: Languages = None, *, force: bool = False, **settings: Any) -> list[str]:
+    """Delete the translations whose source has gone. Returns a line on each."""
+    return list(orphans.prune(_project(paths, to, **settings), force=force))
 
 
 def clean(work_dir: Place | None = None) -> int:

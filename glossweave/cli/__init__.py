@@ -25,6 +25,7 @@ app.command("terms")(exchange.terms)
 app.command("report")(inspect.report)
 app.command("export")(exchange.export)
 app.command("eval")(inspect.evaluate)
+app.command("prune")(exchange.prune)
 app.command("clean")(exchange.clean)
 
 

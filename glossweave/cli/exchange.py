@@ -1,4 +1,4 @@
-"""Commands that take work out of the work folder: `terms`, `export` and `clean`."""
+"""Commands that take work out of a project: `terms`, `export`, `prune` and `clean`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -72,6 +72,20 @@ def export(
     data, pairs = export_tmx(project)
     write_export(file, data, force=force)
     say(f"wrote {file} ({count(pairs, 'pair')})")
+
+
+def prune(
+    paths: options.Paths = None,
+    to: options.To = None,
+    force: Annotated[bool, Option("--force", help="Also those that hold hand fixes.")] = False,
+    lock_file: options.LockFile = None,
+) -> None:
+    """Delete the translations whose source has gone. After a rename, translate first."""
+    project = options.project_from(locals())
+    from glossweave.project import orphans
+
+    for line in list(orphans.prune(project, force=force)) or ["every translation has its source"]:
+        say(line)
 
 
 def clean(work_dir: options.WorkDir = None) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -19,18 +19,22 @@ def status(
     exclude: options.Exclude = None,
     glossary: options.Glossary = None,
     check: Annotated[bool, Option("--check", help="Exit with 3 unless all is current.")] = False,
+    stage: Annotated[
+        Literal["draft", "reviewed", "polished", "human"],
+        Option(help="A segment below this stage is unfinished."),
+    ] = "draft",
     work_dir: options.WorkDir = None,
     lock_file: options.LockFile = None,
     settings: options.Set = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show which translations are current, stale, missing or unfinished."""
+    """Show which translations are current, stale, missing, unfinished or without a source."""
     project = options.project_from(locals())
     from glossweave.cli.terminal import Terminal
     from glossweave.project.status import project_status
 
-    statuses = project_status(project, Terminal())
-    current = all(one.state == "current" for one in statuses)
+    statuses = project_status(project, Terminal(), stage)
+    current = all(one.state in ("current", "orphan") for one in statuses)
     if as_json:
         print(json.dumps({"current": current, "files": [one.model_dump() for one in statuses]}, indent=2))
     else:

@@ -15,6 +15,7 @@ from glossweave.digests import digest
 from glossweave.errors import InputError, naming
 from glossweave.files import STREAM, read_bytes
 from glossweave.formats import get_format
+from glossweave.formats.base import ParseOptions
 from glossweave.history.alignment import Alignment, Trace, text_digest
 from glossweave.history.entries import Entry, Extras, Line
 from glossweave.history.lining_up import line_up, salvage
@@ -150,7 +151,7 @@ class OutputFile:
             raise InputError(f"line {line}: a merge conflict is not resolved")
         ours = [entry for entry in versions if (entry.language, entry.format) == (self._tag, source.format)]
         if versions and not ours:
-            if not self._is_untouched(versions, present):
+            if not is_untouched(versions, present, original.options):
                 raise InputError(
                     f"it holds hand fixes to a translation into {versions[0].language}; --force replaces it"
                 )
@@ -169,7 +170,7 @@ class OutputFile:
         is_anothers = (
             entry.source != source.name and not self.renamed_from and self._lock.place(entry.source).exists()
         )
-        if is_anothers and not self._is_untouched(ours, present):
+        if is_anothers and not is_untouched(ours, present, original.options):
             raise InputError(f"it holds hand fixes to the translation of {entry.source}; --force replaces it")
         if orders.adopt:
             entry.lines = self._confirmed(entry.lines, reading)
@@ -177,7 +178,7 @@ class OutputFile:
         version = version_of(entry, reading, Origin.OUTPUT, self.name)
         listed = {line.trace.key for line in entry.lines}
         added = self._persons_strings(
-            {key: found for key, found in reading.by_key.items() if key not in listed}
+            {key: found for key, found in reading.by_key.items() if key not in listed}, whole_file=False
         )
         return replace(version, items=[*version.items, *added])
 
@@ -230,19 +231,26 @@ class OutputFile:
         pairs = zip(self.original.traces, segments, reading.segments, strict=True)
         return Version(Origin.OUTPUT, [_persons(*pair, format) for pair in pairs])
 
-    def _persons_strings(self, by_key: Mapping[str, Segment]) -> list[Earlier]:
-        """A locale file's own translations. A sentence that was only copied from the source is none."""
-        strings = []
-        for trace, segment in zip(self.original.traces, self.original.document.segments, strict=True):
-            if found := by_key.get(trace.key):
-                words = [
-                    word
-                    for word in markup.plain(segment.text).split()
-                    if word != word.upper() or not word.isascii()
-                ]
-                if markup.bare(found.text) != markup.bare(segment.text) or len(words) <= _LABEL_WORDS:
-                    strings.append(_persons(trace, segment, found, self.original.source.format))
-        return strings
+    def _persons_strings(self, by_key: Mapping[str, Segment], *, whole_file: bool = True) -> list[Earlier]:
+        """A locale file's own translations. A file that is only a copy of its source has none."""
+        original = self.original
+        found = [
+            (t, s, by_key[t.key])
+            for t, s in zip(original.traces, original.document.segments, strict=True)
+            if t.key in by_key
+        ]
+        copies = [
+            segment for _, segment, theirs in found if markup.bare(theirs.text) == markup.bare(segment.text)
+        ]
+        phrases = sum(len(markup.plain(segment.text).split()) > _LABEL_WORDS for segment in copies)
+        if phrases and whole_file and len(copies) == len(found):
+            return []
+        if phrases:
+            original.notes.append(
+                f"{self.path}: kept {len(copies)} string(s) that equal their source;"
+                " empty one to have it translated"
+            )
+        return [_persons(*one, original.source.format) for one in found]
 
     def _other_outputs(self) -> list[Version]:
         """The other translations of the same source, plain ones first. They do not stop this one."""
@@ -257,11 +265,16 @@ class OutputFile:
                     versions.append(version_of(entry, reading, Origin.OTHER_OUTPUT, output))
         return versions
 
-    def _is_untouched(self, versions: Sequence[Entry], present: bytes) -> bool:
-        options = replace(self.original.options, target=language(versions[-1].language))
-        entry, reading = line_up(versions, present, options, None)
-        by_hand = any(item.by_hand for item in version_of(entry, reading, Origin.OUTPUT, self.name).items)
-        return not by_hand and not entry.retired and reading.frame_edit(entry.frames, entry.frames) is None
+
+def is_untouched(versions: Sequence[Entry], data: bytes, options: ParseOptions) -> bool:
+    """Whether an output and its entry hold nothing of a person's."""
+    entry, reading = line_up(versions, data, replace(options, target=language(versions[-1].language)), None)
+    by_hand = any(item.by_hand for item in version_of(entry, reading, Origin.OUTPUT, "").items)
+    ours = {found.text for found in reading.segments if found}
+    own_keys = any(found.text not in ours for found in reading.by_key.values())
+    return (
+        not (by_hand or own_keys or entry.retired) and reading.frame_edit(entry.frames, entry.frames) is None
+    )
 
 
 def version_of(entry: Entry, reading: Reading, origin: Origin, output: str) -> Version:

@@ -133,6 +133,7 @@ def plan(
     runs = (version.run for original in originals if (version := original.stored) and version.run)
     unfinished = next((run for run in runs if not run.record.finished), None)
     resumes = earlier is not None and earlier is unfinished and _is_same_work(earlier, record, start)
+    notes += [note for original in originals for note in original.notes]
     notes += _model_notes(kept, [settings.model, *settings.fallback_models])
     return Plan(
         originals,

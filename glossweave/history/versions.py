@@ -182,6 +182,7 @@ class Original:
     options: ParseOptions
     versions: list[Version] = field(default_factory=list)  # the most trusted first
     bases: list[str] = field(default_factory=lambda: [NO_ENTRY])  # digests of the entry that it updates
+    notes: list[str] = field(default_factory=list)  # for the user, on what was found
 
     @cached_property
     def traces(self) -> list[Trace]:

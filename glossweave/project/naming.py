@@ -7,7 +7,7 @@ from pathlib import Path
 from glossweave.errors import InputError
 from glossweave.formats import EXTENSIONS, canonical_format, get_format
 from glossweave.formats.base import Format
-from glossweave.formats.locales.tags import usual_region
+from glossweave.formats.locales.spelling import as_the_project_spells
 from glossweave.project.config import Group, Project
 from glossweave.project.finding import Found
 from glossweave.text.languages import Language, language
@@ -31,12 +31,18 @@ def pattern_for(group: Group, *, single: bool, languages: int) -> str | None:
 
 
 def output_for(found: Found, pattern: str | None, to: Language, group: Group, project: Project) -> Path:
-    """The usual name, unless the project already has the file under another spelling of the language."""
-    names = [spelt(found, pattern, tag, project) for tag in _spellings(to, found.path)]
+    """The usual name. A locale file goes where its platform looks for it, and as the project spells it."""
+    usual = spelt(
+        found,
+        pattern,
+        to.tag.replace("-", "_") if found.path.suffix == ".arb" and not pattern else to.tag,
+        project,
+    )
     format = format_of(found.path, group)
-    if pattern is None and format and format.output_path:
-        names.insert(0, Path(format.output_path(found.path, to)))
-    return next((name for name in names if name != found.path and os.path.isfile(name)), names[0])  # noqa: PTH113
+    if pattern or not format or not format.read_translations:
+        return usual
+    own = as_the_project_spells(Path(format.output_path(found.path, to)) if format.output_path else usual, to)
+    return usual if os.path.isfile(usual) and not os.path.isfile(own) else own  # noqa: PTH113
 
 
 def format_of(path: Path, group: Group) -> Format | None:
@@ -66,13 +72,3 @@ def spelt(found: Found, pattern: str | None, tag: str, project: Project) -> Path
     if unknown := set(_FIELD.findall(pattern)) - set(fields):
         raise InputError(f"-o {pattern}: there is no {{{min(unknown)}}}; there are {_FIELDS}")
     return Path(_FIELD.sub(lambda field: fields[field[1]], pattern))
-
-
-def _spellings(to: Language, source: Path) -> list[str]:
-    """The ways in which projects write a language, the likeliest first."""
-    tags = [to.tag]
-    if to.tag == to.base and re.search(r"(?<![a-z])[a-z]{2}[-_][A-Z]{2}$", source.stem):
-        tags.append(f"{to.tag}-{usual_region(to)}")  # where the source has a region, so may its translations
-    underscores = source.suffix == ".arb" or re.search(r"(?<![a-z])[a-z]{2}_[A-Z]{2}$", source.stem)
-    tags = [tag.replace("-", sign) for tag in tags for sign in ("_-" if underscores else "-_")]
-    return list(dict.fromkeys([*tags, *map(str.lower, tags)]))

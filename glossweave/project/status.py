@@ -25,11 +25,12 @@ from glossweave.models.engines import is_imitation
 from glossweave.project.anchors import keep_linked_anchors
 from glossweave.project.commands import targets_of
 from glossweave.project.config import Project
+from glossweave.project.orphans import orphans
 from glossweave.project.planning import files_for, read_target
 from glossweave.project.targets import Target
 from glossweave.project.watcher import Watcher
 from glossweave.run.assembly import translations_of
-from glossweave.run.work import Row, Work
+from glossweave.run.work import Row, Stage, Work
 from glossweave.terms.glossary import load_glossary
 from glossweave.terms.record import TermRecord
 from glossweave.text.languages import Language, language
@@ -41,7 +42,7 @@ class FileStatus(BaseModel):
     source: str
     output: str
     language: str
-    state: Literal["current", "stale", "missing", "unfinished", "conflict"] = "conflict"
+    state: Literal["current", "stale", "missing", "unfinished", "conflict", "orphan"] = "conflict"
     current: int = 0  # segments
     stale: int = 0
     missing: int = 0
@@ -50,7 +51,8 @@ class FileStatus(BaseModel):
     detail: str = ""
 
 
-def project_status(project: Project, watcher: Watcher) -> list[FileStatus]:
+def project_status(project: Project, watcher: Watcher, stage: Stage = "draft") -> list[FileStatus]:
+    """A segment below `stage`, or below the stage that its run aimed at, is unfinished."""
     lock, statuses = Lock(project.lock_file), []
     by_language: dict[Language, dict[OutputFile, FileStatus]] = defaultdict(dict)
     for target in _targets(project, lock, watcher):
@@ -69,12 +71,16 @@ def project_status(project: Project, watcher: Watcher) -> list[FileStatus]:
         except InputError as error:
             status.detail = str(error)
     for to, group in by_language.items():
-        _judge_language(group, to, project, lock)
+        _judge_language(group, to, project, lock, stage)
+    for name in orphans(project, lock):
+        head, detail = lock.heads[name], "its source is gone; `glossweave prune` removes it"
+        places = {"source": str(lock.place(head.source)), "output": str(lock.place(name))}
+        statuses.append(FileStatus(**places, language=head.language, state="orphan", detail=detail))
     return statuses
 
 
 def _judge_language(
-    group: Mapping[OutputFile, FileStatus], to: Language, project: Project, lock: Lock
+    group: Mapping[OutputFile, FileStatus], to: Language, project: Project, lock: Lock, stage: Stage
 ) -> None:
     originals, paths = [output.original for output in group], files_for(project.glossary, to)
     source = source_language(originals) if paths else None
@@ -89,7 +95,7 @@ def _judge_language(
     for (output, status), kept in zip(
         group.items(), inherit(originals, Rules(), lambda wanted: ()), strict=True
     ):
-        _judge(status, output, kept.works, changed_entries(kept.memory))
+        _judge(status, output, kept.works, changed_entries(kept.memory), stage)
 
 
 def _targets(project: Project, lock: Lock, watcher: Watcher) -> Iterator[Target]:
@@ -117,7 +123,9 @@ def _targets(project: Project, lock: Lock, watcher: Watcher) -> Iterator[Target]
             yield target
 
 
-def _judge(status: FileStatus, output: OutputFile, works: Mapping[int, Work], changed: TermRecord) -> None:
+def _judge(
+    status: FileStatus, output: OutputFile, works: Mapping[int, Work], changed: TermRecord, stage: Stage
+) -> None:
     entry, is_real = output.entry, not status.language.endswith(_PSEUDO_REGIONS)
     gaps = {line.trace for line in entry.lines if line.state == "gap"} if entry else set()
     for index, segment in enumerate(output.original.document.segments):
@@ -130,7 +138,7 @@ def _judge(status: FileStatus, output: OutputFile, works: Mapping[int, Work], ch
             status.stale, status.detail = status.stale + 1, f"{work.model} text is no translation"
         elif work.outdated or (not work.by_hand and changed.departures(segment.text, work.translation or "")):
             status.stale += 1
-        elif not work.reached(entry.aim if entry else "draft"):
+        elif not work.reached(stage) or (entry and not work.reached(entry.aim)):
             status.unfinished += 1
         else:
             status.current += 1
