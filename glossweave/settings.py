@@ -134,8 +134,10 @@ class Settings(Recipe):
     """A limit of your own."""
     tokens_per_minute: Positive | None = None
     """A limit of your own, on prompts plus output caps."""
-    timeout: Annotated[float, Field(gt=0)] = 300
-    """Seconds to wait for one reply."""
+    tier: Literal["standard", "flex"] = "standard"
+    """`flex` is half the price where the provider has it, and slower."""
+    timeout: Annotated[float, Field(gt=0)] | None = None
+    """Seconds to wait for one reply. Unset: 300, or 900 at `flex`."""
     retries: Count = 4
     """How often a request is sent again after a provider's passing error."""
     retry_delay: Amount = 0.5
@@ -167,6 +169,10 @@ class Settings(Recipe):
             raise InputError(f"setting {first['loc'][0]}: {reason}") from None
         except SettingsError as error:
             raise InputError(f"{error}: it must be JSON") from None
+
+    @property
+    def seconds_for_a_reply(self) -> float:
+        return self.timeout or (900 if self.tier == "flex" else 300)
 
     def with_model(self) -> Self:
         if self.model:

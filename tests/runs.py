@@ -92,3 +92,9 @@ def dying_at_write(number):
 
     with mock.patch.object(Path, "replace", die):
         yield
+
+
+def rewrite(server, change):
+    """`change` gets each call and its response, and may return another response."""
+    healthy = server.chat
+    server.chat = lambda call: change(call, response := healthy(call)) or response

@@ -1,6 +1,7 @@
 """Providers that throttle, refuse, fail and miscount."""
 
 import json
+import os
 import time
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ import pytest
 from glossweave import translate
 from glossweave.errors import Stopped
 from tests import documents
-from tests.runs import MARK, Book, drafted, marked
+from tests.runs import MARK, Book, drafted, marked, rewrite
 from tests.standin import StandIn
 from tests.standin.chat import StandInChatModel
 from tests.standin.provider_faults import error
@@ -24,12 +25,6 @@ ERRORS = [
     "html_in_200",
     "dropped_connection",
 ]
-
-
-def rewrite(server, change):
-    """`change` gets each call and its response, and may return another response."""
-    healthy = server.chat
-    server.chat = lambda call: change(call, response := healthy(call)) or response
 
 
 @pytest.mark.parametrize("kind", [*ERRORS, "rate_limit", "gemini_rate_limit"])
@@ -261,3 +256,85 @@ def test_a_langchain_models_errors_are_handled_alike():
     model.provider.fail("insufficient_quota")
     with pytest.raises(Stopped, match="quota"):
         translate(LINE, "fr", model=model)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(503, "Service unavailable"),
+        error(529, "Overloaded", "overloaded_error"),
+        error(498, "Flex tier capacity exceeded"),
+        error(402, "Too many requests in flight", code="in_flight_budget_exhausted"),
+        error(400, "An error occurred (ThrottlingException) when calling Converse"),
+    ],
+    ids=lambda refusal: str(refusal.status),
+)
+def test_an_overload_is_waited_out_and_the_wait_is_shown(server, refusal):
+    rewrite(server, lambda call, _: call.number <= 16 and refusal)
+    events = []
+    assert translate(LINE, "de", retry_delay=0.0002, on_progress=events.append).complete
+    assert sum("trying again" in event["waiting"] for event in events) == 16
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        lambda body: error(403, "Request blocked by a guardrail"),
+        lambda body: body.update(
+            choices=[{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]
+        ),
+        lambda body: body["choices"][0].update(
+            finish_reason="guardrail_intervened", message={"role": "assistant"}
+        ),
+    ],
+)
+def test_a_guardrail_costs_one_segment(cli, server, block):
+    rewrite(server, lambda call, response: MARK in "".join(call.sources) and block(response.body))
+    book = Book(cli, marked(8, 5), "--quality", "fast")
+    run = book.translate()
+    assert (run.code, book.wrong(), "[filtered]" in run.err) == (3, [5], True) and len(server.calls) < 20
+
+
+@pytest.mark.parametrize(
+    ("model", "effort"),
+    [
+        ("gpt-6.1-terra", "none"),
+        ("openai/gpt-6.1-terra", "none"),
+        ("gpt-5.6", "none"),
+        ("gpt-6.1-sol", "low"),
+    ],
+)
+def test_recent_openai_models_reason_least_and_write_no_cache(server, model, effort):
+    problems = translate(LINE, "de", model=model, temperature=0.3).problems
+    body = server.calls[0].body
+    assert (body["model"], body["reasoning_effort"], body["prompt_cache_options"]) == (
+        model,
+        effort,
+        {"mode": "explicit"},
+    )
+    assert ("temperature" not in body) == (body["max_tokens"] > 4000) == bool(problems) == (effort == "low")
+
+
+def test_the_price_lists_context_window_is_kept_to(cli, server):
+    server.context_window = 8192
+    book = Book(
+        cli, documents.paragraphs(70), "--model", "gpt-4", "--set", "chunk_tokens=5000", "--quality", "fast"
+    )
+    assert book.translate().code == 0 and {call.status for call in server.calls} == {200}
+
+
+@pytest.mark.parametrize(
+    ("variable", "scheme"), [("ALL_PROXY", "socks5"), ("OPENAI_PROXY", "http"), ("ALL_PROXY", "odd")]
+)
+def test_trouble_with_a_proxy_is_one_line(cli, server, monkeypatch, variable, scheme):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with StandIn() as closed:
+        monkeypatch.setenv(variable, closed.base_url.replace("http", scheme).removesuffix("/v1"))
+    run = Book(cli, [LINE]).translate()
+    assert (run.code, run.err.count("\n"), server.calls) == (2 if scheme == "odd" else 4, 1, [])
+    assert "Connection error." not in run.err
+
+
+def test_a_failed_handshake_names_its_cause(cli, server):
+    assert "SSL" in Book(cli, [LINE], "--base-url", server.base_url.replace("http", "https")).translate().err

@@ -9,7 +9,7 @@ from langchain_openai import ChatOpenAI
 from glossweave import build_graph, translate
 from glossweave.errors import Stopped
 from tests import documents
-from tests.runs import MARK, Book, marked
+from tests.runs import MARK, Book, marked, spoil
 from tests.standin import PROVIDER_FAULTS, StandIn
 from tests.standin.provider_faults import error
 
@@ -100,3 +100,10 @@ def test_the_caller_of_a_served_graph_cannot_set_an_address_a_key_or_a_path(serv
     assert not other.calls and not (folder / "elsewhere").exists()
     assert {call.key for call in server.calls} == {KEY}
     assert not any("ledger" in call.prompt for call in server.calls)
+
+
+def test_a_key_that_a_reply_echoes_is_neither_shown_nor_stored(cli, server, folder, secrets, monkeypatch):
+    spoil(server, monkeypatch, lambda text, hit: f"You sent the key {KEY}.", times=None)
+    run = Book(cli, [LINE], "--json").translate()
+    assert run.code == 3 and "[secret]" in run.err and KEY not in run.out + run.err
+    assert not [path for path in folder.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]

@@ -34,7 +34,9 @@ Format = Annotated[
 Include = Annotated[list[str] | None, Option(metavar="GLOB", help="Of a folder, take only these files.")]
 Exclude = Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these files out.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The sources' encoding. Unset: detected.")]
-Model = Annotated[str | None, Option(metavar="NAME", help="A chat model, `local` or `pseudo`.")]
+Model = Annotated[
+    str | None, Option(metavar="NAME", help="A chat model, PROVIDER:NAME, `local` or `pseudo`.")
+]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible endpoint.")]
 Glossary = Annotated[
     list[str] | None,

@@ -47,6 +47,8 @@ class Terminal(Watcher):
     def progress(self, event: Progress) -> None:
         language, done, total = event["language"], event["segments_done"], event["segments"]
         figures = f"{done:,}/{total:,} segments, {event['tokens']:,} tokens, {dollars(event['cost'])}"
+        if event["waiting"]:
+            figures += f"; {event['waiting']}"
         if not sys.stderr.isatty():
             if monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
                 self._last_line = monotonic()

@@ -29,6 +29,9 @@ def translate(
         str | None, Option(metavar="NAME[,NAME]", help="Tried in order on what fails.")
     ] = None,
     quality: Annotated[str | None, Option(metavar="fast|standard|best", help="Unset: standard.")] = None,
+    tier: Annotated[
+        str | None, Option(metavar="standard|flex", help="flex: half price, for those who can wait.")
+    ] = None,
     concurrency: Annotated[
         int | None, Option(metavar="N", help="The most requests at once. Unset: 8.")
     ] = None,

@@ -9,6 +9,7 @@ from glossweave.graph.edits import edited_fields, refusal, require_editable
 from glossweave.graph.options import RunOptions
 from glossweave.history.plan import Plan
 from glossweave.history.strings import Text, plan_string
+from glossweave.models.native import provider_of
 from glossweave.run.run import Run
 from glossweave.setup import Setup
 from glossweave.state.graph import Json, State
@@ -35,6 +36,9 @@ class Step:
 
 def setup_for(base: Setup, options: RunOptions) -> tuple[Setup, Json]:
     """The setup of a new run, and its choices as the state keeps them, since a resume has no context."""
+    provider = provider_of(options.model) if isinstance(options.model, str) else ""
+    if provider not in ("", provider_of(base.settings.model)):
+        raise InputError("a run's context cannot choose another provider than the graph's")
     setup = base.changed(**{name: value for name in _CHOSEN if (value := getattr(options, name)) is not None})
     chosen = setup.settings.model_dump(include=set(_CHOSEN))
     return setup, chosen | {"model_in_context": not isinstance(options.model, str | None)}

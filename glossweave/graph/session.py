@@ -15,6 +15,7 @@ class Session:
     def __init__(self, run: Run, options: Json) -> None:
         self.run, self._options = run, options
         self.emit: Callable[[Progress], None] = lambda event: None
+        run.journal.on_wait = lambda reason: self._emit("wait", [], reason)
         self._streamed: dict[int, str] = {}
         self._lanes_at_work = 0
         self._lanes_ended = asyncio.Event()
@@ -33,8 +34,10 @@ class Session:
 
     async def report(self, step: str, numbers: Iterable[int] = ()) -> None:
         """Stream a progress event, with those of these rows whose finished text is new."""
+        self._emit(step, await self.run.do(self._newly_finished, numbers) if numbers else [])
+
+    def _emit(self, step: str, finished: list[Finished], waiting: str = "") -> None:
         run, usage = self.run, self.run.journal.usage
-        finished = await run.do(self._newly_finished, numbers) if numbers else []
         self.emit(
             Progress(
                 type="progress",
@@ -45,6 +48,7 @@ class Session:
                 tokens=usage.input_tokens + usage.output_tokens,
                 cost=usage.cost,
                 finished=finished,
+                waiting=waiting,
             )
         )
 

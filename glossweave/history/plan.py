@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from glossweave.checks import detect_language
 from glossweave.errors import InputError
 from glossweave.formats.base import Document
 from glossweave.history.lock import Lock
@@ -14,7 +15,7 @@ from glossweave.history.precedence import Inheritance, Rules, inherit
 from glossweave.history.versions import Origin, Original, Version
 from glossweave.models.engines import chats
 from glossweave.run.rows import language_of, make_rows
-from glossweave.run.work import Row
+from glossweave.run.work import Row, Work
 from glossweave.setup import Setup
 from glossweave.store.archive import Archive, SavedRun
 from glossweave.store.records import Call, RunRecord, Start
@@ -105,6 +106,8 @@ def plan(
             t.source for t in glossary
         ):
             memory = stored
+    if source == target and chats(settings.model) and not options.source:
+        _keep_what_is_in_the_language(originals, kept, settings.model, notes)
     _outdate(originals, kept, written.changed_entries(glossary, source, target), settings.model)
 
     record = RunRecord(
@@ -183,6 +186,22 @@ def _outdate(
                 original.document.segments[index].text, work.translation or ""
             ):
                 inheritance.works[index] = work.for_changed_terms()
+
+
+def _keep_what_is_in_the_language(
+    originals: Sequence[Original], kept: Sequence[Inheritance], model: str, notes: list[str]
+) -> None:
+    """The text is in the target language already, so only passages in another one are paid for."""
+    target, count = originals[0].options.target, 0
+    for original, inheritance in zip(originals, kept, strict=True):
+        for index, segment in enumerate(original.document.segments):
+            if index not in inheritance.works and detect_language([segment.text]) in (None, target):
+                inheritance.works[index] = Work(markup.bare(segment.text), "polished", model)
+                count += 1
+    if count:
+        notes.append(
+            f"kept {count} segment(s) that are in {target.name} already; if they are not, give --from"
+        )
 
 
 def _run_on_these_sources(originals: Sequence[Original]) -> SavedRun | None:

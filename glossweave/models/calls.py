@@ -32,5 +32,7 @@ class Reply:
     detail: str = ""
     input_tokens: int = 0  # as reported, 0 if they were not
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0
     reasoning_tokens: int = 0
+    tier: str = ""  # that served it, such as flex or priority

@@ -1,22 +1,28 @@
-"""A chat model at an OpenAI-compatible endpoint, and the messages that any chat model gets and gives."""
+"""A chat model at an OpenAI-compatible endpoint."""
 
 import json
+import os
 import re
+from contextvars import ContextVar
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
-from langchain_core.runnables import RunnableConfig
-from langgraph.constants import TAG_NOSTREAM
 from pydantic import HttpUrl, SecretStr, ValidationError
 
 from glossweave.errors import InputError, Stopped
 from glossweave.models.calls import Reply, Request
-from glossweave.models.engines import ChatEngine
+from glossweave.models.engines import REASONING_ROOM, ChatEngine
+from glossweave.models.failures import Billed
+from glossweave.models.messages import arguments_for, ending, reply_of, temperature_for
 from glossweave.settings import Settings
 
+if TYPE_CHECKING:
+    from langchain_openai import ChatOpenAI
+
 _CAP_FIELDS = ("max_completion_tokens", "max_tokens")
-_REASONING_ROOM = 4000
+# These reason unless told not to, and charge for caching a prompt unless told not to.
+_RECENT_OPENAI = re.compile(r"(?:openai/)?(gpt-(?:5\.[6-9]|[6-9]).*)")
+_responses: ContextVar[list[Any] | None] = ContextVar("responses", default=None)  # of the call under way
 
 
 class Endpoint:
@@ -24,7 +30,6 @@ class Endpoint:
 
     def __init__(self, settings: Settings) -> None:
         import openai
-        from langchain_openai import ChatOpenAI
 
         key = _header("OPENAI_API_KEY", settings.api_key)
         headers = {name: _header(f"the header {name}", v) for name, v in settings.extra_headers.items()}
@@ -32,13 +37,33 @@ class Endpoint:
             raise Stopped("OPENAI_API_KEY is not set: set it, or point --base-url at a local server")
         self.url = (settings.base_url or "https://api.openai.com/v1").strip()
         self.host = _host(self.url)
-        self._http = openai.DefaultAsyncHttpxClient()
-        self.chat = ChatOpenAI(
+        self._key, self._headers, self._timeout = (
+            SecretStr(key or "none"),
+            headers,
+            settings.seconds_for_a_reply,
+        )
+        try:
+            proxy = os.environ.get("OPENAI_PROXY") or None
+            self._http = openai.DefaultAsyncHttpxClient(
+                proxy=proxy, event_hooks={"response": [_keep_response]}
+            )
+        except (ValueError, OSError) as error:
+            cause = "a proxy's address is malformed" if isinstance(error, ValueError) else error.strerror
+            raise InputError(
+                f"the environment's proxy or certificate settings cannot be used: {cause}"
+            ) from None
+
+    def chat(self, name: str) -> "ChatOpenAI":
+        from langchain_openai import ChatOpenAI
+
+        return ChatOpenAI(
+            model=name,
             base_url=self.url,
-            api_key=SecretStr(key or "none"),
-            default_headers=headers,
+            api_key=self._key,
+            default_headers=self._headers,
             http_async_client=self._http,
-            timeout=settings.timeout,
+            openai_proxy=None,
+            timeout=self._timeout,
             max_retries=0,
             use_responses_api=False,
             disable_streaming=True,
@@ -70,9 +95,11 @@ class EndpointEngine(ChatEngine):
     def __init__(self, name: str, settings: Settings, endpoint: Endpoint) -> None:
         super().__init__(name, settings)
         self._endpoint = endpoint
-        self._chat = endpoint.chat.model_copy(update={"model_name": name})
-        self._openai = endpoint.host == "api.openai.com"
-        modern = self._openai or endpoint.host.endswith(".azure.com")
+        recent = _RECENT_OPENAI.fullmatch(name)
+        chat = endpoint.chat(recent[1] if recent else name)
+        self._chat = chat.model_copy(update={"model_name": name})
+        self._profile: dict[str, Any] | None = dict(chat.profile or {}) if recent else None
+        modern = endpoint.host.endswith(("api.openai.com", ".azure.com"))
         given = next((name for name in _CAP_FIELDS if name in settings.extra_body), settings.output_cap_field)
         self._cap_field = given or _CAP_FIELDS[0 if modern else 1]
         self._dropped: set[str] = set()
@@ -88,26 +115,40 @@ class EndpointEngine(ChatEngine):
         own_caps = (
             cap - request.room for name in _CAP_FIELDS if isinstance(cap := parameters.get(name), int)
         )
-        return max([_REASONING_ROOM * reasons, *own_caps])
+        return max([REASONING_ROOM * reasons, *own_caps])
 
     def _parameters(self, request: Request) -> dict[str, Any]:
         parameters: dict[str, Any] = {"temperature": temperature_for(self.settings, request)}
-        if self.name.startswith("gpt-6"):
+        if self._profile is not None:
+            if self._profile.get("temperature") is False:
+                parameters["temperature"] = None
+                self.note_no_temperature()
             # Reasoning barely helps drafting, and these take a temperature only without it.
             reviewing = request.step == "reflect" and parameters["temperature"] is None
-            parameters["reasoning_effort"] = "low" if reviewing else "none"
-            if self._openai:  # the implicit cache breakpoint is charged for, and our prompts never hit it
-                parameters["prompt_cache_options"] = {"mode": "explicit"}
+            lowest = self._profile.get("reasoning_effort_levels", ["none"])[0]
+            parameters["reasoning_effort"] = "low" if reviewing else lowest
+            parameters["prompt_cache_options"] = {
+                "mode": "explicit"
+            }  # our prompts never hit the implicit cache
         return parameters | self.settings.extra_body
 
     async def send(self, request: Request, cap: int) -> Reply:
         if request.step == "embed":
             return await self._embed(json.loads(request.message))
-        body = {self._cap_field: cap} | self._parameters(request)
+        tier = "flex" if self.settings.tier == "flex" else None
+        body = {self._cap_field: cap, "service_tier": tier} | self._parameters(request)
         body = {
             name: value for name, value in body.items() if value is not None and name not in self._dropped
         }
-        return reply_of(await self._chat.ainvoke(*arguments_for(request), extra_body=body))
+        _responses.set(responses := list[Any]())
+        try:
+            return reply_of(await self._chat.ainvoke(*arguments_for(request), extra_body=body))
+        except Exception as error:
+            if not responses:
+                raise
+            if (reply := _in_broken_answer(responses[-1])).failure in ("filtered", "refusal"):
+                return reply
+            raise Billed(reply) from error
 
     async def _embed(self, texts: list[str]) -> Reply:
         answer = await self._chat.root_async_client.embeddings.create(model=self.name, input=texts)
@@ -130,47 +171,31 @@ class EndpointEngine(ChatEngine):
                 return False  # with no output cap, no cost cap can be kept
             self._cap_field = other
         self._dropped.add(named)
+        if named == "temperature":
+            self.note_no_temperature()
         self._changed_at = monotonic()
         return True
 
 
-def temperature_for(settings: Settings, request: Request) -> float | None:
-    by_step = {"prepass": settings.prepass_temperature, "reflect": settings.reviewer_temperature}
-    return by_step.get(request.step, settings.temperature)
+async def _keep_response(response: Any) -> None:
+    if response.status_code == 200 and (responses := _responses.get()) is not None:
+        responses.append(response)
 
 
-def arguments_for(request: Request) -> tuple[list[BaseMessage], RunnableConfig]:
-    """The messages and the config of a call. Raw replies have no place in the message stream of a host."""
-    messages = [SystemMessage(request.instructions), HumanMessage(request.message)]
-    return messages, {"run_name": request.step, "tags": [TAG_NOSTREAM]}
-
-
-def reply_of(message: BaseMessage | str) -> Reply:
-    message = (
-        AIMessage(message) if isinstance(message, str) else message
-    )  # from a chain that ends in a parser
-    metadata = message.response_metadata
-    reason = str(
-        metadata.get("finish_reason") or metadata.get("stop_reason") or metadata.get("done_reason")
-    ).lower()
-    refusal = message.additional_kwargs.get("refusal")
-    usage: dict[str, Any] = dict(getattr(message, "usage_metadata", None) or {})
-    failure: Any = ""
-    detail = ""
-    if reason in ("length", "max_tokens", "error"):
-        failure, detail = "cut", "the reply was cut off"
-    elif re.search("filter|safety|prohibited|recitation", reason):
-        failure, detail = "filtered", "the provider's content filter blocked it"
-    elif refusal or reason == "refusal":
-        failure, detail = "refusal", "the model refused"
-    read, written = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
-    return Reply(
-        message.text.encode(errors="ignore").decode(),  # half a surrogate pair could not be stored
-        failure,
-        detail,
-        input_tokens=read,
-        cached_tokens=usage.get("input_token_details", {}).get("cache_read", 0),
-        # Some providers bill reasoning, yet count it only in the total.
-        output_tokens=max(written, usage.get("total_tokens", 0) - read),
-        reasoning_tokens=usage.get("output_token_details", {}).get("reasoning", 0),
-    )
+def _in_broken_answer(response: Any) -> Reply:
+    """What a 200 that held no message says of its usage, and of a filter."""
+    try:
+        body = response.json()
+        usage, choices = body.get("usage") or {}, body.get("choices") or [{}]
+        details = usage.get("prompt_tokens_details") or {}
+        return Reply(
+            "",
+            *ending(str(choices[0].get("finish_reason"))),
+            input_tokens=int(usage.get("prompt_tokens") or 0),
+            cached_tokens=int(details.get("cached_tokens") or 0),
+            cache_write_tokens=int(details.get("cache_write_tokens") or 0),
+            output_tokens=int(usage.get("completion_tokens") or 0),
+            tier=str(body.get("service_tier") or ""),
+        )
+    except (ValueError, TypeError, AttributeError, LookupError, RuntimeError):
+        return Reply()

@@ -26,6 +26,7 @@ SECONDS_PER_CALL, TOKENS_PER_SECOND = 0.5, 80
 Seconds = dict[str, dict[str, list[float]]]
 
 _SOURCE = re.compile(r'^<s id="(\d+)"[^>]*>(.*)</s>$', re.M)
+_TERM = re.compile(r'^<term source="([^"]*)" target="([^"]*)"', re.M)
 _CANDIDATE = re.compile(r'^<c term="([^"]*)"', re.M)
 
 
@@ -78,13 +79,18 @@ class _DryEngine(ChatEngine):
         if stage != "lane":  # its calls all go out at once, but for the brief
             stage, task = stage + str("<brief>" in request.instructions), str(id(request)) + text
         self.seconds[stage][task].append(SECONDS_PER_CALL + written / TOKENS_PER_SECOND)
-        return Reply(text, input_tokens=read, output_tokens=written)
+        return Reply(text, input_tokens=read, output_tokens=written, tier=self.settings.tier)
 
 
 def _reply(request: Request) -> Iterator[str]:
     sources = _SOURCE.findall(request.message)
     if request.step in ("translate", "improve"):
-        yield from (element("t", markup.bare(source), id=id) for id, source in sources)
+        terms = {source.lower(): target for source, target in _TERM.findall(request.message)}
+        for id, source in sources:  # with its terms, or reconcile would ask about every mention
+            used = [
+                target for term, target in terms.items() if term in source.lower() and target not in source
+            ]
+            yield element("t", " ".join([markup.bare(source), *used]), id=id)
         return
     if "<brief>" in request.instructions:
         yield element("brief", _filler(150))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import ClassVar, NamedTuple
 
+from glossweave.models import prices
 from glossweave.models.calls import Reply, Request
 from glossweave.models.limits import Limits
 from glossweave.settings import Settings
@@ -13,6 +14,7 @@ from glossweave.text.languages import Language
 
 # name: (module, class). Any other name is a chat model's.
 _BUILT_IN = {"local": ("local.engine", "LocalTranslator"), "pseudo": ("pseudo", "PseudoTranslator")}
+REASONING_ROOM = 4000  # output tokens to allow a model that is known to reason
 
 
 class Draft(NamedTuple):
@@ -56,7 +58,8 @@ class ChatEngine(Engine, ABC):
 
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(name, settings)
-        self.limits = Limits(settings.context_window)
+        self.limits = Limits(prices.context_window(name, settings))
+        self.overridden: set[str] = set()  # what the user asked for and the model cannot do
 
     @abstractmethod
     def identity(self, request: Request) -> object:
@@ -73,6 +76,10 @@ class ChatEngine(Engine, ABC):
     def drop_parameter(self, complaint: str, sent_at: float) -> bool:
         """Stop sending the parameter that a provider's error names. False if trying again cannot help."""
         return False
+
+    def note_no_temperature(self) -> None:
+        if (self.settings.temperature, self.settings.reviewer_temperature) != (None, None):
+            self.overridden.add(f"{self.name} takes no temperature, so none was sent")
 
     def secrets(self) -> Iterable[str]:
         """What must never be shown, should the provider echo it."""

@@ -1,11 +1,14 @@
 """What a provider's error means. Statuses mislead, so the body decides where it can."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from json import JSONDecodeError
 from time import time
 from typing import Any, Literal
+
+from glossweave.models.calls import Reply
 
 Kind = Literal[
     "key", "quota", "model",  # nothing will work until the user acts
@@ -16,6 +19,7 @@ Kind = Literal[
 LONGEST_WAIT = 300.0
 
 _BY_WORDS: list[tuple[Kind, str]] = [
+    ("throttled", r"in_flight_budget|ThrottlingException|overloaded|loading model|model is loading"),
     (
         "quota",
         r"insufficient[_ ](quota|balance|credits?|funds)|billing_(hard_limit|not_active)|credit balance",
@@ -27,7 +31,7 @@ _BY_WORDS: list[tuple[Kind, str]] = [
     (
         "filtered",
         r"content_filter|content.policy|management policy|prohibited_content|content exists risk"
-        r"|flagged|inappropriate content|(blocked|rejected).{0,40}(safety|moderation)",
+        r"|flagged|guardrail|inappropriate content|(blocked|rejected).{0,40}(safety|moderation)",
     ),
     (
         "overflow",
@@ -41,7 +45,8 @@ _BY_WORDS: list[tuple[Kind, str]] = [
 ]
 _BY_STATUS: dict[int, Kind] = {
     401: "key", 402: "quota", 403: "key", 404: "model", 405: "model", 408: "flaky", 409: "flaky",
-    413: "overflow", 429: "throttled", 502: "unreachable", 503: "unreachable", 529: "unreachable",
+    413: "overflow", 429: "throttled", 498: "throttled", 502: "unreachable", 503: "throttled",
+    529: "throttled",
 }  # fmt: skip
 
 
@@ -52,6 +57,7 @@ class Failure:
     body: str = ""
     delay: float | None = None
     timed_out: bool = False
+    billed: Reply | None = None  # set if it may be charged for, with the usage that the provider stated
 
     @property
     def window(self) -> int | None:
@@ -67,7 +73,16 @@ class Failure:
         return max((number for number in numbers if number < cap), default=None)
 
 
-def classify(error: Exception) -> Failure:
+class Billed(Exception):
+    """The provider took a request, and its answer was of no use. The reason is this error's cause."""
+
+    def __init__(self, usage: Reply) -> None:
+        self.usage = usage
+
+
+def classify(error: BaseException) -> Failure:
+    if isinstance(error, Billed) and error.__cause__:
+        return replace(classify(error.__cause__), billed=error.usage)
     body = getattr(error, "body", None) or (error.args[0] if error.args else "")
     words = f"{body} {error}"
     inner = _innermost(body)
@@ -77,6 +92,7 @@ def classify(error: Exception) -> Failure:
         inner.get("code"),
         inner.get("status"),
         getattr(error, "status_code", 0),
+        getattr(error.__cause__ or error, "code", 0),
         in_words and in_words[1],
     )
     status = next((int(str(code)) for code in codes if re.fullmatch(r"[45]\d\d", str(code))), 0)
@@ -89,18 +105,27 @@ def classify(error: Exception) -> Failure:
     kind = kind or _BY_STATUS.get(status)
     if kind is None and re.search(r"rate.?limit|resource_exhausted", words, re.I):
         kind = "throttled"
-    if kind == "unreachable" and re.search(r"loading model|model is loading", words, re.I):
-        kind = "throttled"  # it takes a while, and all lanes may as well wait
     if kind == "throttled" and ((delay or 0) > LONGEST_WAIT or re.search(r"per.?day", words, re.I)):
         kind = "quota"
     ancestry = " ".join(ancestor.__name__ for ancestor in type(error).__mro__)
     if kind is None and "Timeout" in ancestry:
-        return Failure("flaky", "no reply in time (the setting is `timeout`)", timed_out=True)
+        return Failure("flaky", "no reply in time (the setting is `timeout`)", timed_out=True, billed=Reply())
     if kind is None and "Connect" in ancestry:
-        kind, message = "unreachable", str(error.__cause__ or "") or message
+        causes = list(_causes(error))
+        reason = next((str(cause) for cause in reversed(causes) if str(cause)), message)
+        was_sent = not any(
+            re.match("Connect(Error|ionRefused)|Proxy", type(cause).__name__) for cause in causes
+        )
+        return Failure("unreachable", reason, words, billed=Reply() if was_sent else None)
     if kind is None and (400 <= status < 500 or "invalid_request" in words):
         kind = "rejected"
     return Failure(kind or "flaky", message, words, delay)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
 
 
 def _innermost(body: Any) -> dict[str, Any]:
@@ -113,7 +138,7 @@ def _innermost(body: Any) -> dict[str, Any]:
             return body if isinstance(body, dict) else {}
 
 
-def _delay(error: Exception, words: str) -> float | None:
+def _delay(error: BaseException, words: str) -> float | None:
     headers = getattr(getattr(error, "response", None), "headers", None) or {}
     try:
         if "retry-after-ms" in headers:

@@ -4,6 +4,8 @@ import asyncio
 import math
 import random
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from time import monotonic
 from typing import Protocol
 
@@ -19,7 +21,10 @@ from glossweave.settings import Settings
 from glossweave.state.results import Spending
 from glossweave.text.tokens import count_tokens
 
-_THROTTLED_TRIES = 12
+# How often an overloaded model is tried in a row. From the seventh try on, each waits about half a minute.
+_PATIENCE = {"standard": 24, "flex": 120}
+_PATIENCE_WITH_A_FALLBACK = 8
+_SHORTEST_KEY = 16  # a local server's key may be an ordinary word
 _CHAT_TEMPLATE = 50  # tokens
 _TRUNCATED = (
     "the server cut prompts to about {} tokens without saying so, so smaller ones were sent;"
@@ -30,7 +35,7 @@ _CAUSES = {
     "key": "the provider rejected the key",
     "quota": "the provider's quota or credit is spent",
     "model": "the provider does not know this model or address",
-    "throttled": "the provider keeps throttling",
+    "throttled": "the provider stays overloaded or keeps throttling",
     "unreachable": "the provider cannot be reached",
 }
 
@@ -43,6 +48,7 @@ class Caller(Protocol):
     """The run that a request is made for."""
 
     account: Account
+    on_wait: Callable[[str], None]
 
     def find_reply(self, key: str) -> Reply | None: ...
 
@@ -64,6 +70,8 @@ class Gateway:
         while True:
             cap = _cap(engine, request)
             reply = caller.find_reply(key) or await self._persist(engine, request, key, caller)
+            for message in sorted(engine.overridden):
+                caller.warn("model", message)
             if engine.limits.cut_at:
                 caller.warn("context", _TRUNCATED.format(engine.limits.cut_at))
             if reply.failure != "reasoning":
@@ -86,9 +94,10 @@ class Gateway:
             most_errors = min(self.settings.retries, 1 if failure.timed_out or request.suspect else math.inf)
             if failure.kind == "throttled":
                 throttles = throttles + 1 if self.traffic.successes == successes else 1
-                if throttles > _THROTTLED_TRIES:
+                if throttles > self._patience(engine):
                     raise Outage(_describe(engine, failure))
-                self.traffic.throttled(self._delay(failure, min(throttles, 7)))
+                self.traffic.throttled(delay := self._delay(failure, min(throttles, 7)))
+                caller.on_wait(f"{engine.name} is overloaded or throttled; trying again in {delay:.0f} s")
             elif failure.kind in ("flaky", "unreachable") and errors < most_errors:
                 errors += 1
                 await caller.account.sleep(self._delay(failure, errors))
@@ -104,23 +113,27 @@ class Gateway:
         worst = 0.0
         if settings.max_cost is not None:  # no tokenizer makes more tokens than there are bytes
             most_read = len((request.instructions + request.message).encode()) + _CHAT_TEMPLATE
-            worst = prices.cost(engine.name, settings, most_read, cap) or 0
+            worst = prices.highest_cost(engine.name, settings, most_read, cap)
         outcome: Reply | Failure
         async with traffic.slot(account, request.tokens + cap), account.reserve(worst):
             if worst:
                 await asyncio.to_thread(account.keep_cost)
             try:
-                async with asyncio.timeout(settings.timeout):
+                async with asyncio.timeout(settings.seconds_for_a_reply):
                     reply = await engine.send(request, cap)
             except Exception as error:  # a LangChain model may raise anything
                 outcome, spending = classify(error), Spending(retries=1)
-                if outcome.timed_out:
-                    account.spent += worst  # it may be billed all the same
+                if outcome.billed and outcome.billed.input_tokens:
+                    spending = self._spending(engine.name, request, outcome.billed, calls=0)
+                    account.spent += spending.cost or 0
+                elif outcome.billed:
+                    account.spent += worst
                 if outcome.kind in ("key", "quota", "model"):
                     account.stop(Stopped(_describe(engine, outcome)))
                 elif outcome.kind == "throttled":
                     traffic.throttled(self._delay(outcome, 1))  # before this slot goes to another
             else:
+                reply = replace(reply, text=_without_secrets(reply.text, engine, keep=request.message))
                 outcome = engine.limits.judge(request, reply, cap)
                 spending = self._spending(engine.name, request, reply)
                 account.spent += spending.cost or 0
@@ -134,16 +147,26 @@ class Gateway:
             account.require_running()
         return outcome
 
-    def _spending(self, name: str, request: Request, reply: Reply) -> Spending:
+    def _spending(self, name: str, request: Request, reply: Reply, calls: int = 1) -> Spending:
         read, written = reply.input_tokens or request.tokens, reply.output_tokens
         if not reply.input_tokens and request.step != "embed":
             written = count_tokens(reply.text)
         return Spending(
-            calls=1,
+            calls=calls,
+            retries=1 - calls,
             input_tokens=read,
             output_tokens=written,
             reasoning_tokens=reply.reasoning_tokens,
-            cost=prices.cost(name, self.settings, read, written, reply.cached_tokens),
+            cost=prices.cost(name, self.settings, replace(reply, input_tokens=read, output_tokens=written)),
+        )
+
+    def _patience(self, engine: ChatEngine) -> int:
+        settings = self.settings
+        can_fall_back = settings.tier != "flex" and engine.name not in settings.fallback_models[-1:]
+        return (
+            _PATIENCE_WITH_A_FALLBACK
+            if settings.fallback_models and can_fall_back
+            else _PATIENCE[settings.tier]
         )
 
     def _delay(self, failure: Failure, tries: int) -> float:
@@ -169,10 +192,16 @@ def _adapt(engine: ChatEngine, request: Request, cap: int, failure: Failure, sen
 
 def _describe(engine: ChatEngine, failure: Failure) -> str:
     """One line without secrets: providers echo a wrong key back, whole or in part."""
-    message = failure.message
-    for secret in filter(None, map(str.strip, engine.secrets())):
-        for part in (secret, secret.split()[-1]):  # the token of "Bearer token"
-            alone = rf"(?<!\w){re.escape(part)}(?!\w)"
-            message = re.sub(re.escape(part) if len(part) >= 8 else alone, "[secret]", message)
+    message = _without_secrets(failure.message, engine)
     message = re.sub(r"\bsk-[\w*.-]{4,}|\S*\*{3,}\S*", "[secret]", message[:300])
     return f"{engine.name}: {_CAUSES.get(failure.kind, 'the provider answered with an error')}: {message}"
+
+
+def _without_secrets(text: str, engine: ChatEngine, keep: str | None = None) -> str:
+    """Take keys out of a text. From a reply, only those that are long and not in the prompt to `keep`."""
+    for secret in filter(None, map(str.strip, engine.secrets())):
+        for part in (secret, secret.split()[-1]):  # the token of "Bearer token"
+            if keep is None or (len(part) >= _SHORTEST_KEY and part not in keep):
+                alone = rf"(?<!\w){re.escape(part)}(?!\w)"
+                text = re.sub(re.escape(part) if len(part) >= 8 else alone, "[secret]", text)
+    return text

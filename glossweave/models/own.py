@@ -2,12 +2,15 @@
 
 import asyncio
 import contextvars
+import math
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from inspect import isroutine
+from time import monotonic
 from typing import Any
 
 from langchain_core.language_models import BaseLanguageModel
@@ -15,15 +18,17 @@ from langchain_core.runnables import Runnable
 from pydantic import BaseModel, SecretStr
 
 from glossweave.digests import digest
+from glossweave.errors import InputError
 from glossweave.graph.bridge import serves_a_blocking_caller
 from glossweave.models.calls import Reply, Request
-from glossweave.models.chat import arguments_for, reply_of, temperature_for
-from glossweave.models.engines import ChatEngine
+from glossweave.models.engines import REASONING_ROOM, ChatEngine
+from glossweave.models.messages import arguments_for, reply_of, temperature_for
 from glossweave.settings import Settings
 
 OwnModel = Runnable[Any, Any]
 
 _NOT_PARAMETERS = ("callbacks", "cache", "metadata", "tags", "verbose", "rate_limiter", "run_name")
+_CAP_FIELDS = ("num_predict", "max_output_tokens")
 _threads = ThreadPoolExecutor(1024, "glossweave-model")  # made as needed; the traffic limits how many
 _first_seen: dict[int, dict[str, object]] = {}
 
@@ -31,9 +36,17 @@ _first_seen: dict[int, dict[str, object]] = {}
 class OwnEngine(ChatEngine):
     """It is called with the parameters that the caller gave it."""
 
-    def __init__(self, name: str, settings: Settings, model: OwnModel) -> None:
+    def __init__(
+        self, name: str, settings: Settings, model: OwnModel, *, always_capped: bool = False
+    ) -> None:
         super().__init__(name, settings)
-        self._model, self._identity = model, identity_of(model)
+        self._model, self._identity, self._always_capped = model, identity_of(model), always_capped
+        self._inner = next(_models_in(model), model)
+        thinking = getattr(self._inner, "thinking", None)
+        self._thinking = thinking if isinstance(thinking, dict) and thinking.get("type") != "disabled" else {}
+        self._temperature_refused_at = math.inf  # when the provider first refused a temperature
+        if settings.tier == "flex" and not hasattr(self._inner, "service_tier"):
+            raise InputError(f"{name} has no flex tier: leave out --tier")
 
     def identity(self, request: Request) -> object:
         return self._identity
@@ -42,12 +55,40 @@ class OwnEngine(ChatEngine):
         values = (value for model in _models_in(self._model) for value in vars(model).values())
         return [*super().secrets(), *(v.get_secret_value() for v in values if isinstance(v, SecretStr))]
 
-    async def send(self, request: Request, cap: int) -> Reply:
+    def allowance(self, request: Request) -> int:
+        budget = self._thinking.get("budget_tokens") or getattr(self._inner, "thinking_budget", None)
+        return max(int(budget or 0), REASONING_ROOM if self._thinking else 0)
+
+    def drop_parameter(self, complaint: str, sent_at: float) -> bool:
+        if "temperature" not in complaint or self._temperature_refused_at < sent_at:
+            return False
+        self._temperature_refused_at = min(self._temperature_refused_at, monotonic())
+        return True
+
+    def _parameters(self, request: Request, cap: int) -> dict[str, Any]:
+        """The temperature, output cap and tier that were asked for, as this model's class takes them."""
         parameters: dict[str, Any] = {}
         if request.step != "prepass" and (chosen := temperature_for(self.settings, request)) is not None:
-            parameters["temperature"] = chosen
-        if self.settings.max_cost is not None:
-            parameters["max_tokens"] = cap
+            if self._thinking or self._temperature_refused_at < math.inf:
+                self.note_no_temperature()
+            else:
+                parameters["temperature"] = chosen
+        cap_field = next((name for name in _CAP_FIELDS if hasattr(self._inner, name)), "max_tokens")
+        if self.settings.max_cost is not None or self._always_capped:
+            own = getattr(self._inner, cap_field, None) or 0
+            parameters[cap_field] = min(cap, own) if own > 0 else cap
+        if self.settings.tier == "flex":
+            parameters["service_tier"] = "flex"
+        if cap_field == "num_predict" and parameters:  # Ollama's go together, in place of the model's own
+            options = import_module("ollama").Options.model_fields
+            given = {
+                name: value for name in options if (value := getattr(self._inner, name, None)) is not None
+            }
+            return {"options": given | parameters}
+        return parameters
+
+    async def send(self, request: Request, cap: int) -> Reply:
+        parameters = self._parameters(request, cap)
         if serves_a_blocking_caller():
             # The model's async client may belong to the caller's own event loop, and must not meet ours.
             call = partial(self._model.invoke, *arguments_for(request), **parameters)

@@ -9,6 +9,7 @@ from glossweave.models.calls import Reply, Request
 from glossweave.models.chat import Endpoint, EndpointEngine
 from glossweave.models.engines import ChatEngine, Engine, chats, engine_class
 from glossweave.models.gateway import Caller, Gateway
+from glossweave.models.native import native_engine
 from glossweave.models.own import OwnEngine
 from glossweave.setup import Setup
 
@@ -48,6 +49,8 @@ class Roster:
     def chat_engine(self, name: str) -> ChatEngine:
         if name in self.setup.own_models:
             return OwnEngine(name, self.settings, self.setup.own_models[name])
+        if native := native_engine(name, self.settings):
+            return native
         self._endpoint = self._endpoint or Endpoint(self.settings)
         return EndpointEngine(name, self.settings, self._endpoint)
 
@@ -55,12 +58,11 @@ class Roster:
         settings = self.settings
         if not chats(name):
             return engine_class(name)(name, settings)
-        prices.cost(name, settings, 1, 1)  # loads the price list, away from the event loop
         if settings.max_cost is not None:
             embedder = settings.embedding_model if settings.retriever == "embedding" else ""
             roles = (name, settings.model, settings.prepass_model, settings.reviewer_model, embedder)
             for model in filter(None, (*roles, *settings.fallback_models)):
-                if chats(model) and prices.cost(model, settings, 1, 1) is None:
+                if chats(model) and not prices.is_known(model, settings):
                     raise InputError(
                         f"a cost cap needs the price of {model}: set input_price and output_price"
                     )

@@ -1,6 +1,7 @@
 """A run's replies and what they cost, each stored before it is used, so that nothing is paid twice."""
 
 import asyncio
+from collections.abc import Callable
 
 from glossweave.models.account import Account
 from glossweave.models.calls import Reply
@@ -14,6 +15,7 @@ class Journal:
 
     def __init__(self, saved: SavedRun, account: Account) -> None:
         self._saved, self.account = saved, account
+        self.on_wait: Callable[[str], None] = lambda reason: None
         calls = saved.calls()
         self.usage = saved.usage(calls)
         self._replies = {call.key: call.reply for call in calls if call.reply}

@@ -72,6 +72,7 @@ class Progress(TypedDict):
     tokens: int
     cost: float | None
     finished: list[Finished]
+    waiting: str  # why nothing is being sent, in an event whose step is `wait`
 
 
 class Context(TypedDict, total=False):
