@@ -113,7 +113,8 @@ def control(text, path="/order[1]/item[1]", properties=""):
 def bound(body, **parts):
     listing = (
         f'<Relationships xmlns="{PACKAGE}/relationships">'
-        f'<Relationship Id="a" Type="{OFFICE}/relationships/customXmlProps" Target="store.xml"/></Relationships>'
+        f'<Relationship Id="a" Type="{OFFICE}/relationships/customXmlProps" Target="store.xml"/>'
+        "</Relationships>"
     )
     data = {
         "word/customXml.xml": '<order note="Fragile"><item>Chair</item><item>Table</item></order>',

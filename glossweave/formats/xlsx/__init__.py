@@ -87,7 +87,7 @@ class Workbook:
 
     @property
     def skeleton(self) -> list[str]:
-        """Of a sheet, only its layout and its cells' contents and styles: Excel rewrites the rest as it saves."""
+        """Of a sheet, only its layout and its cells. Excel rewrites the rest as it saves."""
         translated = {one.cell.element for one in self.cells}
         pieces: list[list[str]] = [[]]
         for sheet in self._book.sheets:

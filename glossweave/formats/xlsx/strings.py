@@ -39,7 +39,7 @@ class String:
         return self.span[1] - self.span[0]
 
     def slot(self, layouts: Layouts, font: Element | None = None, **details: Any) -> Slot | None:
-        """`font` is the cell's. Excel leaves it unsaid in a string's first run, and spells it in the others."""
+        """`font` is the cell's. Excel omits it from a string's first run, and spells it in the others."""
         looks = (run.look for run in self.runs if run.look)
         usual = next((look for look in looks if _seen(xml_tree(look)) == _seen(font)), "") if font else ""
         runs = [run._replace(look=run.look or usual) for run in self.runs] if usual else self.runs
