@@ -16,6 +16,10 @@ def translate(
     format: options.Format = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Of a table, translate only this column, by header or letter."),
+    ] = None,
     encoding: options.Encoding = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,

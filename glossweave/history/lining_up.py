@@ -41,9 +41,11 @@ def salvage(entry: Entry, data: bytes, options: ParseOptions) -> Reading:
         reading = read_blocks(data, entry.format, options, [line.extras.layout for line in entry.lines])
         update_digests(entry, reading.segments, [])
         old_end = new_end = 0
-        written = [line.written for line in entry.lines]
+        known = set(written := [line.written for line in entry.lines])
         for old, new, size in Indel.opcodes(written, reading.digests).as_matching_blocks():
             edited = old - old_end if old - old_end == new - new_end else 0
+            if not known.isdisjoint(reading.digests[new - edited : new]):
+                edited = 0  # these blocks were moved here, not edited
             old_end, new_end = old + size, new + size
             kept[old - edited : old_end] = reading.segments[new - edited : new_end]
     return Reading(kept)

@@ -65,6 +65,8 @@ class OutputFile:
             original.versions.append(Version(Origin.SOURCE, self._persons_strings(strings)))
         if self.texts:
             original.bases = [digest(text, length=12) for text in self.texts]
+        if own and own.items and get_format(source.format).binary and get_format(source.format).editable:
+            source.existing = self.present  # for the pictures and links that a person added
         if self.reading and get_format(source.format).read_translations:
             # Keys that were written from the source and have left it go. Any others are a person's.
             ours = {found.key for found in self.reading.segments if found}

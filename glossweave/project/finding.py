@@ -21,7 +21,7 @@ EXCLUDED = "left out by `include` or `exclude`"
 OUTSIDE = "it leads out of the project"
 _NO_FORMAT = "not a format that glossweave reads"
 _NOT_PROSE = "taken for configuration or data; --include takes it in"
-_DATA = (".json", ".yaml", ".yml", ".csv", ".tsv")
+_DATA, _TABLES = (".json", ".yaml", ".yml"), (".csv", ".tsv")
 _FOR_MACHINES = re.compile(
     r"(?i)(robots|humans|security|(app-)?ads|cmakelists|runtime|packages|.*(requirements|constraints).*)\.txt"
 )
@@ -97,7 +97,10 @@ def _not_documents(files: list[Path], folder: Path) -> Skipped:
     """Among documents, JSON, YAML and tables are mostly configuration and data."""
     reasons = {file: _NO_FORMAT for file in files if not is_ours(file)}
     reasons |= {file: _NOT_PROSE for file in files if _FOR_MACHINES.fullmatch(file.name)}
-    data = [file for file in files if file.suffix.lower() in _DATA]
-    if len(data) < len(files) - len(reasons):
+    known = [file for file in files if file not in reasons]
+    tables, data = ([file for file in known if file.suffix.lower() in kind] for kind in (_TABLES, _DATA))
+    if any(file.suffix.lower() not in (*_TABLES, ".xlsx") for file in known):
+        reasons |= dict.fromkeys(tables, _NOT_PROSE)
+    if len(data) + len(tables) < len(known):
         reasons |= {file: _NOT_PROSE for file in data if not holds_strings(file, folder)}
     return reasons

@@ -62,7 +62,7 @@ def make_rows(
             elif row.tokens > recipe.chunk_tokens * LARGEST and not work.outdated:
                 rows += _in_pieces(row, recipe.chunk_tokens, language)
             else:
-                if segment.key and not work.outdated:
+                if (segment.key or (segment.kind == "cell" and segment.description)) and not work.outdated:
                     first = first_with.setdefault(_meaning(segment), row.number)
                     row.same_as = first if first != row.number else None
                 rows.append(row)
@@ -79,7 +79,7 @@ def _in_pieces(row: Row, size: int, language: Language | None) -> Iterator[Row]:
 
 
 def _meaning(segment: Segment) -> tuple[str, ...]:
-    """Equal for locale strings that can share a translation. "Open" depends on its key; sentences do not."""
+    """Equal for strings or cells that can share a translation. "Open" depends on its key; sentences do not."""
     short = len(markup.plain(segment.text).split()) <= _AMBIGUOUS_WORDS and not segment.key.startswith("#")
     return segment.text, segment.description, segment.key.rpartition(".")[2] if short else ""
 

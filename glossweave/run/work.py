@@ -119,4 +119,4 @@ class Row:
     work: Work
     inherited: bool = False  # its translation predates this run
     whole: str = ""  # on the first piece: the text of all the pieces
-    same_as: int | None = None  # the row of an identical locale string, which is translated for both
+    same_as: int | None = None  # the row of an identical locale string or cell, which is translated for both

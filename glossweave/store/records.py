@@ -19,7 +19,7 @@ class Source(BaseModel):
     name: str
     format: str
     data: bytes
-    existing: bytes | None = None  # the present target of a locale file
+    existing: bytes | None = None  # the present output, if the new one builds on it
     dropped: list[str] = []  # its keys that have left the source
     linked_anchors: list[str] = []
     included: dict[str, str] = {}
