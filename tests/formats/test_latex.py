@@ -50,6 +50,7 @@ def warnings(source, text="Wort", to="de"):
         (r"\caption[Short][6pt]{A long one}", ["Short", "A long one"]),
         ("One \\\\\n[2ex] two \\\\ [sic]", ["One", "two", "[sic]"]),
         (r"So \shown{a \text{ if and only if } b} holds", ["So <x1/> holds"]),
+        (r"\multicolumn2c{Each way}", ["Each way"]),
         (r"\begin{tabu} to 5cm {lr}Adult & 2\end{tabu}", ["Adult"]),
         (r"\begin{frame}[t]{Tides}\item<2->[High] At noon\end{frame}", ["Tides", "High", "At noon"]),
         (r"A caf\'e --- ``na\"{\i}ve'' \& 5\%", ["A café — “naïve” &amp; 5%"]),

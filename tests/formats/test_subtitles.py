@@ -148,6 +148,12 @@ def test_a_rolling_line_is_translated_once_and_written_wherever_it_shows():
     assert said == ["the times of single words were left out: translated lines appear whole"]
 
 
+def test_two_lines_with_word_times_are_enough_to_roll():
+    assert texts(ROLLING.partition("\n\n00:00:04.000")[0]) == [
+        f"when the river is high {CUE(1)} nobody crosses"
+    ]
+
+
 def test_subrip_rolls_too():
     source = srt("One.", "One.\nTwo.", "Two.\nThree.", "Three.\nFour.")
     assert translated(source, "A.", "B.", "C.", "D.") == srt("A.", "A.\nB.", "B.\nC.", "C.\nD.")

@@ -12,7 +12,7 @@ SWITCH = re.compile(
     rf"\\(?P<name>{'|'.join(name for name, command in COMMANDS.items() if command.role == 'switch')})"
     r"(?![a-zA-Z@])[ \t]*+(?:\n[ \t]*+(?=\S))?|\\color(?:\[\w++\])?\{[^{}]*+\}"
 )
-_ONE_TOKEN = re.compile(r"\\(?!begin|end\b)(?:[a-zA-Z@]++|.)|#\d")
+_ONE_TOKEN = re.compile(r"\\(?!begin|end\b)(?:[a-zA-Z@]++|.)|#?\d|[a-z](?=\{)")
 _PARENTHESES = re.compile(r"\([^()\n]{0,40}\)")
 
 

@@ -27,7 +27,8 @@ _WORDS = {
     )
     for count in (2, 3)
 }
-_INLINE_MATHS = re.compile(r"\$[^$]*+(?:\$|\Z)|\\(?:cite|ref|label|math|mbox|text(?=\{))\w*\{[^}]*+\}?|%.*")
+_INLINE_MATHS = re.compile(r"\$[^$]*+(?:\$|\Z)|\\(?:cite|ref|label)\w*\{[^}]*+\}?|%.*")
+_NO_PROSE = re.compile(r"(?<!\\)[=_^#]|\\(?:math[a-z]++|text)\{")
 _SAMPLED = 300  # characters
 
 
@@ -79,7 +80,7 @@ class Macros:
 def looks_like_prose(text: str, start: int, end: int, words: int = 3) -> bool:
     """Some words in a row, and nothing of a formula, a path or a list of options."""
     sample = _INLINE_MATHS.sub("x", text[start : min(end, start + _SAMPLED)])
-    return bool(_WORDS[words].search(sample)) and not re.search(r"(?<!\\)[=_^#]", sample)
+    return bool(_WORDS[words].search(sample)) and not _NO_PROSE.search(sample)
 
 
 def _definitions(source: Source) -> Iterator[Definition]:

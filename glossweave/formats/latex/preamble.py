@@ -16,6 +16,8 @@ _INPUT_ENCODING = re.compile(
 )
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _FONT_FILES = "Extension=.otf,UprightFont=*,BoldFont=*Bold,ItalicFont=*Italic,BoldItalicFont=*BoldItalic"
+# FreeSerif has most other scripts in its upright face alone.
+_ONE_FACE = "Extension=.otf,Renderer=HarfBuzz,AutoFakeBold,AutoFakeSlant"
 # A character that pdfLaTeX lacks is otherwise an error.
 _STAND_IN = r"\def\UTFviii@undefined@err#1{\@latex@warning{No glyph for \string#1}?}"
 # Without this package, the AMS classes capitalise a title byte by byte.
@@ -116,6 +118,7 @@ def _lines(target: Language, preamble: str) -> Iterator[str]:
         )
     yield f"  {choice}"
     if target.script != "Latn" and not re.search(r"\\(?:setmainfont|babelfont)", preamble):
+        faces = _FONT_FILES if script else _ONE_FACE
         for family in ("rm", "sf"):
-            yield rf"  \ifPDFTeX\else\babelfont{{{family}}}[{_FONT_FILES}]{{FreeSerif}}\fi"
+            yield rf"  \ifPDFTeX\else\babelfont{{{family}}}[{faces}]{{FreeSerif}}\fi"
     yield "}"

@@ -14,10 +14,15 @@ _WORD_TIMES = re.compile(r"<\d|</?c>")
 
 
 def is_rolling(cues: Sequence[Cue], dialect: Dialect) -> bool:
-    """Whether most cues of several lines start with a line of the cue before, and end with a new one."""
+    """Whether most cues of several lines start with a line of the cue before, and end with a new one.
+
+    Where words have times of their own, as in automatic captions, half of them are enough.
+    """
     shown = [[shown_text(row.text, dialect) for row in cue.rows] for cue in cues]
     pairs = [(before, rows) for before, rows in pairwise(shown) if rows[1:]]
     rolled = sum(rows[0] in before[-2:] and rows[-1] not in before for before, rows in pairs)
+    if any(_WORD_TIMES.search(row.text) for cue in cues for row in cue.rows):
+        return 2 * rolled >= len(pairs) > 0
     return rolled > max(1, len(pairs) / 2)
 
 
