@@ -51,6 +51,7 @@ def warnings(source, text="Wort", to="de"):
         ("One \\\\\n[2ex] two \\\\ [sic]", ["One", "two", "[sic]"]),
         (r"So \shown{a \text{ if and only if } b} holds", ["So <x1/> holds"]),
         (r"\multicolumn2c{Each way}", ["Each way"]),
+        (r"It is \edit1{very late} now", ["It is <g1>very late</g1> now"]),
         (r"\begin{tabu} to 5cm {lr}Adult & 2\end{tabu}", ["Adult"]),
         (r"\begin{frame}[t]{Tides}\item<2->[High] At noon\end{frame}", ["Tides", "High", "At noon"]),
         (r"A caf\'e --- ``na\"{\i}ve'' \& 5\%", ["A café — “naïve” &amp; 5%"]),
@@ -135,7 +136,7 @@ def test_text_that_is_kept_is_reported(source, what):
 
 def test_what_pdflatex_cannot_set_is_reported():
     assert warnings(paper("Text")) == []
-    assert "will set ? for 語" in warnings(paper("Text"), "Wort 語")[0]
+    assert "cannot set 語" in warnings(paper("Text"), "Wort 語")[0]
     assert "compile the translation with lualatex" in warnings(paper("Text"), "نص", to="ar")[0]
 
 
@@ -175,6 +176,15 @@ def test_any_translation_of_a_paper_compiles(tmp_path):
     for target, translations in scrambles(name, WORDS + SYNTAX + LOOK_ALIKES):
         if target == "de":
             assert_compiles(parsed(name).render(translations), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("to", "package"), [("ru", "t2aenc.def"), ("el", "textalpha.sty"), ("ja", "CJKutf8.sty")]
+)
+def test_latin_letters_compile_in_any_script(to, package, tmp_path):
+    if not (shutil.which("kpsewhich") and subprocess.run(["kpsewhich", package], capture_output=True).stdout):
+        pytest.skip(f"needs {package}")
+    assert_compiles(translated(paper("Text"), 'Þór "Dąb"', to=to).encode(), tmp_path)
 
 
 def test_a_title_that_its_class_capitalises_compiles(tmp_path):

@@ -72,7 +72,7 @@ _ESCAPES = (
 )
 _UNSAFE = re.compile(r"""[#$%&_{}\\~^`"<>|\[\]\xa0\u0180-\u24ff]|([-',])(?=\1)""")
 # What pdfLaTeX can set in any document with the T1 encoding.
-_ALWAYS_SET = re.compile(r"[\0-\u017e\u0218-\u021b\u1e9e–—‘’‚“”„†‡•…‰‹›€№™←↑→↓]")
+_ALWAYS_SET = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[\0-\u017e\u0218-\u021b\u1e9e–—‘’‚“”„†‡•…‰‹›€№™←↑→↓]")
 
 
 def read_character(text: str, position: int, limit: int) -> tuple[str, int] | None:

@@ -96,7 +96,7 @@ class Paper:
         elif not _FOR_UNICODE_ENGINE.search(source.text, 0, source.begin_document or 0):
             prose = markup.plain("".join(filter(None, translations)))
             if lacking := beyond_pdflatex(prose, native_letters(target)):
-                yield f"pdfLaTeX will set ? for {' '.join(lacking[:20])}: use lualatex and a font with them"
+                yield f"pdfLaTeX cannot set {' '.join(lacking[:20])}: use lualatex and a font with them"
 
 
 def find_includes(data: bytes) -> Sequence[str]:

@@ -19,7 +19,7 @@ _DEFINITION = re.compile(
 _THEOREM = re.compile(r"\\(?:newtheorem\*?|spnewtheorem|declaretheorem(?:\[[^\]]{0,200}+\])?)\{(\w++\*?)\}")
 _NEW_ENVIRONMENT = re.compile(r"\\newenvironment\*?\{(\w++\*?)\}(?:\[[^\]]{0,80}+\]){0,2}\s*+(?=\{)")
 _MATHS_EDGE = re.compile(r"\\(begin|end)\s*+\{([\w*]++)\}|(?<!\\)\\([\[\]])")
-_USE = re.compile(r"\\([a-zA-Z]++)\*?(?:\[[^\[\]]{0,200}+\])?(?=\{[^}])")
+_USE = re.compile(r"\\([a-zA-Z]++)\*?\d*+(?:\[[^\[\]]{0,200}+\])?(?=\{[^}])")
 _WORD = r"\p{L}[\p{L}'’-]*+[,.;:]?"
 _WORDS = {
     count: regex.compile(

@@ -15,6 +15,12 @@ _INPUT_ENCODING = re.compile(
     r"\\(?:usepackage\[(?!utf8)(\w++)\]\{inputenc\}|inputencoding\{(?!utf8)(\w++)\})"
 )
 _COMMENT = re.compile(r"(?<!\\)%.*")
+_T1 = r"\ifnum\pdfstrcmp{\encodingdefault}{OT1}=0 \usepackage[T1]{fontenc}\fi"
+# Other encodings lack these letters, which a name may have.
+_FROM_T1 = (
+    r"\@tfor\@tempa:=\DH\dh\DJ\dj\TH\th\NG\ng\guilsinglleft\guilsinglright\quotesinglbase"
+    r"\do{\expandafter\DeclareTextSymbolDefault\@tempa{T1}}\DeclareTextAccentDefault{\k}{T1}"
+)
 _FONT_FILES = "Extension=.otf,UprightFont=*,BoldFont=*Bold,ItalicFont=*Italic,BoldItalicFont=*BoldItalic"
 # FreeSerif has most other scripts in its upright face alone.
 _ONE_FACE = "Extension=.otf,Renderer=HarfBuzz,AutoFakeBold,AutoFakeSlant"
@@ -34,7 +40,8 @@ class Script(NamedTuple):
 def _cjk(family: str, environment: str, xetex: str, luatex: str) -> Script:
     letters = rf"{scripts.HAN}{scripts.HANGUL}\u3000-\u30ff\uff00-\uffef"
     pdftex = (
-        rf"\usepackage{{CJKutf8}}\AtBeginDocument{{\csname {environment}\endcsname{{UTF8}}{{{family}}}}}"
+        rf"{_T1}\usepackage{{CJKutf8}}"
+        rf"\AtBeginDocument{{\csname {environment}\endcsname{{UTF8}}{{{family}}}}}"
         rf"\AtEndDocument{{\clearpage\csname end{environment}\endcsname}}"
         # Its characters do not survive a change of case.
         r"\AtBeginDocument{\let\MakeUppercase\@firstofone\let\MakeTextUppercase\@firstofone"
@@ -43,12 +50,11 @@ def _cjk(family: str, environment: str, xetex: str, luatex: str) -> Script:
     return Script(letters, pdftex, xetex, luatex)
 
 
-_T1 = r"\ifnum\pdfstrcmp{\encodingdefault}{OT1}=0 \usepackage[T1]{fontenc}\fi"
 _CTEX = r"\usepackage[scheme=plain,fontset=fandol]{ctex}"
 _SCRIPTS = {
     "Latn": Script("", _T1),
-    "vi": Script(r"\u01a0\u01a1\u01af\u01b0\u1ea0-\u1ef9", r"\usepackage[T5]{fontenc}"),
-    "Cyrl": Script(r"\u0400-\u04ff", r"\usepackage[T1,T2A]{fontenc}"),
+    "vi": Script(r"\u01a0\u01a1\u01af\u01b0\u1ea0-\u1ef9", r"\usepackage[T1,T5]{fontenc}" + _FROM_T1),
+    "Cyrl": Script(r"\u0400-\u04ff", r"\usepackage[T1,T2A]{fontenc}" + _FROM_T1),
     "Grek": Script(r"\u0370-\u03ff", r"\usepackage[LGR,T1]{fontenc}\usepackage{textalpha}"),
     "Hans": _cjk("gbsn", "CJK*", _CTEX, _CTEX),
     "Hant": _cjk("bsmi", "CJK*", _CTEX, _CTEX),
@@ -111,6 +117,8 @@ def _lines(target: Language, preamble: str) -> Iterator[str]:
     yield r"\@ifpackageloaded{polyglossia}{}{"
     bidi = "[bidi=basic]" if target.right_to_left else ""
     yield rf"  \@ifpackageloaded{{babel}}{{}}{{\usepackage{bidi}{{babel}}}}"
+    if target.script == "Grek":  # in the encoding that babel would choose, Latin letters come out as Greek
+        yield r"  \babeladjust{select.encoding=off}"
     choice = ""
     for tag in reversed(tags):
         choice = (

@@ -38,6 +38,7 @@ _PRIMITIVE = re.compile(
 _BY_NUMBER = re.compile(r"""\\char[ ]?(?:`\\?.|['"]?[\dA-F]++)[ ]?""")
 _INITIAL = re.compile(r"(\\(?:(?:IEEE)?PARstart|lettrine)(?:\[[^\[\]]{0,200}+\])?)\{(\w)\}\{([\w' ]*+)\}")
 _ROW_GAP = re.compile(rf"\[|\s++\[{_LENGTH}\]")
+_DIGITS = re.compile(r"\d++")
 _TABLE_WIDTH = re.compile(rf"\s*+(?:to|spread)\s*+{_LENGTH}")
 _BARE_FILE_NAME = re.compile(r"[ \t]++([^\s{}\\%]++)")
 _UNKNOWN = Command("word", "?")
@@ -173,6 +174,8 @@ class Scanner:
         if command.role == "switch":
             end = max(position, skip(SWITCH, self._text, start, limit))
             return Piece("thing", start, end, name=name, is_switch=True)
+        if command is _UNKNOWN:  # a number that touches it is its argument
+            position = skip(_DIGITS, self._text, position, limit)
         arguments, end = self._arguments.read(command, position, limit)
         if not command.arguments and self._text.startswith("{}", end, limit):
             end += 2
