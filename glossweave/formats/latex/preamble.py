@@ -28,6 +28,11 @@ _ONE_FACE = "Extension=.otf,Renderer=HarfBuzz,AutoFakeBold,AutoFakeSlant"
 _STAND_IN = r"\def\UTFviii@undefined@err#1{\@latex@warning{No glyph for \string#1}?}"
 # Without this package, the AMS classes capitalise a title byte by byte.
 _CAPITALS = r"\@ifundefined{uppercasenonmath}{}{\usepackage{textcase}}"
+# The CJK package's characters do not survive a change of case.
+_SAME_CASE = (
+    r"\AtBeginDocument{\let\uppercasenonmath\@gobble\let\MakeUppercase\@firstofone"
+    r"\let\MakeLowercase\@firstofone\let\MakeTextUppercase\@firstofone\let\MakeTextLowercase\@firstofone}"
+)
 
 
 class Script(NamedTuple):
@@ -43,11 +48,8 @@ def _cjk(family: str, environment: str, xetex: str, luatex: str) -> Script:
         rf"{_T1}\usepackage{{CJKutf8}}"
         rf"\AtBeginDocument{{\csname {environment}\endcsname{{UTF8}}{{{family}}}}}"
         rf"\AtEndDocument{{\clearpage\csname end{environment}\endcsname}}"
-        # Its characters do not survive a change of case.
-        r"\AtBeginDocument{\let\MakeUppercase\@firstofone\let\MakeTextUppercase\@firstofone"
-        r"\let\uppercasenonmath\@gobble}"
     )
-    return Script(letters, pdftex, xetex, luatex)
+    return Script(letters, pdftex + _SAME_CASE, xetex, luatex)
 
 
 _CTEX = r"\usepackage[scheme=plain,fontset=fandol]{ctex}"
