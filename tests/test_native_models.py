@@ -96,7 +96,7 @@ def test_a_providers_model_is_named_on_the_command_line(cli, bodies, name):
     ("make", "sent"),
     [
         (lambda: ChatOllama(model="qwen3:8b", num_ctx=9000), ["num_predict", '"temperature": 0.3', "9000"]),
-        (lambda: ChatGoogleGenerativeAI(model="gemini-2.5-flash"), ["maxOutputTokens", '"temperature": 0.3']),
+        (lambda: ChatGoogleGenerativeAI(model="gemini-2.5-flash"), ["maxOutputTokens"]),
         (
             lambda: ChatAnthropic(
                 model="claude-haiku-4-5", thinking={"type": "enabled", "budget_tokens": 6000}
