@@ -39,11 +39,10 @@ def term_consistency(pairs: Iterable[tuple[str, str | None]], record: TermRecord
     for index, (source, translation) in enumerate(pairs):
         if translation is None:
             continue
-        mentioned = record.verifiable(source)
-        for term in mentioned:
+        for term in record.verifiable(source):
             if term.enforced:
                 uses.setdefault(term, TermUse(term)).mentions.append(index)
-        for term, rival in record.departures_from(mentioned, source, translation):
+        for term, rival in record.departures(source, translation):
             if term.enforced:
                 uses[term].departures.append(index)
                 uses[term].rivals |= {index: rival} if rival else {}

@@ -35,6 +35,9 @@ class TermRecord:
         self._links: dict[str, set[str]] = defaultdict(set)
         self._full_names: dict[str, Term] = {}  # by each of their words
         self._renderings: dict[tuple[str, str], Rendering] = {}
+        # Until the record next changes. At its end, a run asks about every segment more than once.
+        self._mentioned: dict[str, Counter[Term]] = {}
+        self._departed: dict[tuple[str, str], list[Departure]] = {}
         for term in terms:
             self.add(term)
 
@@ -49,6 +52,7 @@ class TermRecord:
 
     def add(self, term: Term) -> bool:
         """Whether the term is now in force, as offered, and was not before."""
+        self._mentioned, self._departed = {}, {}
         phrase = phrase_of(term.source)
         if not phrase.words or not term.target:
             return False
@@ -80,15 +84,18 @@ class TermRecord:
 
     def verifiable(self, source: str) -> Counter[Term]:
         """How often the source mentions each term that a translation can be held to."""
-        return Counter(m.term for m in self.mentions(source) if len(m.term.source) > 1 and not m.derived)
+        if source not in self._mentioned:
+            mentions = (m for m in self.mentions(source) if len(m.term.source) > 1 and not m.derived)
+            self._mentioned[source] = Counter(mention.term for mention in mentions)
+        return self._mentioned[source]
 
     def departures(self, source: str, translation: str) -> list[Departure]:
-        return self.departures_from(self.verifiable(source), source, translation)
-
-    def departures_from(self, mentioned: Counter[Term], source: str, translation: str) -> list[Departure]:
-        if not mentioned:
+        if not (mentioned := self.verifiable(source)):
             return []
-        return list(Verification(self, mentioned, words_of(source), words_of(translation)).departures())
+        if (source, translation) not in self._departed:
+            verification = Verification(self, mentioned, words_of(source), words_of(translation))
+            self._departed[source, translation] = list(verification.departures())
+        return self._departed[source, translation]
 
     def plausible(self, term: Term, source_text: str) -> bool:
         return looks_like_term(term) and bool(TermRecord([term], self.source, self.target).find(source_text))
