@@ -16,8 +16,8 @@ _CODE_PAGES = [
     *("euc_jis_2004", "gb18030", "big5hkscs", "koi8-r", "koi8-u", "iso8859-2", "iso8859-5", "iso8859-7"),
 ]
 _DECLARATION = re.compile(
-    rb"""(?:<\?xml\s[^<>]*?encoding|(?:<meta\s[^<>]*?|^"Content-Type:[^"\n]*?)charset)\s*=\s*["']?([\w.:-]+)""",
-    re.IGNORECASE | re.MULTILINE,
+    rb"""(?:<\?xml\s[^<>]*?encoding|(?:<meta\s[^<>]*?|Content-Type:[^"\n]*?)charset)\s*=\s*["']?([\w.:-]+)""",
+    re.IGNORECASE,
 )
 _DECLARED_WITHIN = 20_000  # a PO file's header may follow a long list of translators
 # The charsets that a file may declare. Some names stand for a larger one, as they do in browsers.
