@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from uuid import uuid4
@@ -22,7 +23,13 @@ WILDCARD = re.compile(r"[*?[]")
 
 def absolute(path: Path) -> Path:
     """The full path, without following links, since two links to one page are two pages."""
-    return Path(os.path.normpath(path.absolute()))
+    return _absolute(str(path), os.getcwd())  # noqa: PTH109
+
+
+@lru_cache(maxsize=50_000)
+def _absolute(path: str, current: str) -> Path:
+    """Making paths is most of the work in a large project that has nothing to translate."""
+    return Path(os.path.normpath(os.path.join(current, path)))  # noqa: PTH118
 
 
 def fixed_part(pattern: Path) -> Path:
@@ -31,8 +38,8 @@ def fixed_part(pattern: Path) -> Path:
 
 def is_inside(path: Path, folder: Path) -> bool:
     """Whether the path really leads into the folder. Git's own files, which may hold a token, are outside."""
-    real, root = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
-    return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts
+    real, root = (os.path.realpath(place).rstrip(os.sep) + os.sep for place in (path, folder))
+    return real.startswith(root) and f"{os.sep}.git{os.sep}" not in real[len(root) - 1 :]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -98,7 +105,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 def name_of(path: Path, beside: Path) -> str:
     """As the lock file knows it, on every machine."""
     try:
-        return Path(os.path.relpath(path, beside.parent)).as_posix()
+        return os.path.relpath(path, beside.parent).replace(os.sep, "/")
     except ValueError:  # on another drive
         return path.absolute().as_posix()
 
