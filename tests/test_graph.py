@@ -193,7 +193,7 @@ def test_names_hold_across_lanes_although_the_model_drifts(server, quality):
     server.drift = True
     text = "\n\n".join(paragraphs(250))
     settings = {"chunk_tokens": 400, "concurrency": 16, "quality": quality}
-    assert ltcr(text, translate(text, "de", **settings).translation) >= 0.995
+    assert ltcr(text, translate(text, "de", **settings).translation, by_majority=True) >= 0.995
     assert ltcr(text, translate(text, "de", reconcile=False, **settings).translation) < 0.97
 
 

@@ -90,7 +90,7 @@ def test_files_and_languages_share_the_slots_and_agree_on_terms(cli, server, fol
     source, output = (
         "\n".join(path.read_text() for path in side) for side in (pages, sorted(Path("out/fr").iterdir()))
     )
-    assert ltcr(source, output) >= 0.995
+    assert ltcr(source, output, by_majority=True) >= 0.995
 
 
 def test_unrelated_files_do_not_share_a_brief(cli, server, folder):

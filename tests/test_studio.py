@@ -102,3 +102,19 @@ def test_a_caller_cannot_have_a_file_read(studio, tmp_path):
         studio.runs.wait(
             None, "translate", input={"text": "A boat.", "target_language": "de", "glossary": str(glossary)}
         )
+
+
+def test_inputs_are_described_and_an_empty_model_is_unset(studio):
+    schemas = studio.assistants.get_schemas(studio.assistants.search()[0]["assistant_id"])
+    for schema in (schemas["input_schema"], schemas["context_schema"]):
+        assert all(field["description"] for field in schema["properties"].values())
+    assert run(studio, "The boat is early today.", context={"model": "", "quality": ""})[1]["complete"]
+
+
+def test_the_brief_and_the_terms_are_seen_and_edited_in_state(studio, model):
+    thread, _ = run(studio, "\n\n".join(paragraphs(40, seed=3)), interrupt_before=["chunk"])
+    shown = studio.threads.get_state(thread)["values"]
+    terms = [shown["terms"][0] | {"target": "Gebilligt"}, *shown["terms"][1:]]
+    studio.threads.update_state(thread, {"brief": f"{shown['brief']} It is a saga.", "terms": terms})
+    assert "Gebilligt" in studio.runs.wait(thread, "translate")["translation"]
+    assert "continuous document" in shown["brief"] and "It is a saga." in model.calls[-1].prompt

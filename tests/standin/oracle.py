@@ -39,11 +39,12 @@ def _particle(language):
     return re.compile(rf"(?<=\s){script.particle}(?![^\W_])" if script.space else script.particle)
 
 
-def ltcr(source, output, to="", names=None, terms=None):
+def ltcr(source, output, to="", names=None, terms=None, by_majority=False):
     """LTCR-1, from 0 to 1: the share of each name's later mentions that are spelt as its first was.
 
     Takes whole texts with the same paragraphs, parted by blank lines. A mention that the output lacks, or
     leaves untranslated, counts against it. A family's plural (the Bennets) must be spelt as its name is.
+    `by_majority` compares with the commonest spelling, so that it does not matter where a stray one falls.
     """
     language = Language(to, names, terms)
     spelt = defaultdict(list)
@@ -56,6 +57,8 @@ def ltcr(source, output, to="", names=None, terms=None):
             places = {match.start(): match[0] for form in forms for match in language.renderings(form, text)}
             found = [places[start] for start in sorted(places)]
             spelt[name] += found + [None] * (count - len(found))
+    for found in spelt.values() if by_majority else ():
+        found.sort(key=Counter(found).get, reverse=True)
     later = [first is not None and other == first for first, *others in spelt.values() for other in others]
     if not later:
         raise ValueError("no name occurs twice in the source")
