@@ -7,6 +7,7 @@ import pytest
 
 from glossweave import translate
 from glossweave.prompts import replies
+from glossweave.text.segments import Segment
 from tests import documents
 from tests.runs import Book, spoil
 from tests.standin import is_translation
@@ -100,4 +101,4 @@ def test_no_reply_makes_the_parser_backtrack(start, unit):
     for reply in (hostile, hostile + ">"):
         parsed = replies.parse(reply + '\n<t id="7">Gut.</t>', "&lt;think>")
         assert parsed.by_id("t")[7].text == "Gut."
-    assert "\n" not in replies.translation(hostile, "Good.")
+    assert "\n" not in replies.translation(hostile, Segment("Good."))

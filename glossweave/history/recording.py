@@ -73,6 +73,8 @@ def _extras(segment: Segment, work: Work, found: Segment | None) -> Extras:
 
 def _reads_as(found: Segment, translation: str) -> bool:
     """Whether the file gives this translation back. Where it does not, the lock file has to hold it."""
+    if "\n" in translation and not found.key:  # reading takes line breaks for wrapping
+        return False
     if found.key:  # a locale file is read by what its placeholders stand for, and may say a form its own way
         return True
     letters = [re.sub(r"\W", "", markup.plain(text)) for text in (found.text, translation)]

@@ -154,7 +154,7 @@ def last_sentence(run: Run, pair: Sequence[str]) -> list[str]:
 def terms_in(run: Run, texts: Iterable[str]) -> list[Json]:
     found = {term.source: term for text in texts for term in run.terms.find(text)}
     return [
-        term.model_dump(include={"source", "target", "gender", "note"}, exclude_defaults=True)
+        term.model_dump(include={"source", "target", "gender", "note", "same"}, exclude_defaults=True)
         for term in found.values()
     ]
 

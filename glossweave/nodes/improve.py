@@ -59,9 +59,7 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
     for answer in answers:
         if answer.failure:
             run.warn("edit", f"some of the reviewer's notes await the next run: {answer.failure}")
-        written = {
-            row.number: replies.translation(t.text, row.segment.text) for row, t in answer.addressed("t")
-        }
+        written = {row.number: replies.translation(t.text, row.segment) for row, t in answer.addressed("t")}
         texts = [written.get(row.number) for row in answer.items]
         verdicts = findings_on(run, [row.segment for row in answer.items], texts)
         for row, text, findings in zip(answer.items, texts, verdicts, strict=True):

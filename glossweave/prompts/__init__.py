@@ -55,7 +55,9 @@ def source(id: int, segment: Segment, problem: str = "") -> str:
 
 
 def term(entry: Json) -> str:
-    return element("term", **{name: entry.get(name) for name in ("source", "target", "gender", "note")})
+    return element(
+        "term", **{name: entry.get(name) for name in ("source", "target", "gender", "note", "same")}
+    )
 
 
 def _reference(brief: str, context: Context) -> Iterable[str]:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from glossweave.terms.term import Kind, Origin, Term
 from glossweave.text import markup
 from glossweave.text.markup import Placeholder
+from glossweave.text.segments import Segment
 
 # Possessive and bounded, so that no reply can make them backtrack.
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[“”][^“”]*+[“”]|[^\s"'<>/]++)"""
@@ -26,6 +27,7 @@ _PLACEHOLDER = re.compile(
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n\x0b\x0c\x85\u2028\u2029]\s*|\t")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_OVERRIDES = re.compile("[\u202d\u202e]")  # they turn what follows around, also outside the segment
 _QUOTES = "\"“”„«»‹›「」『』'‘’"
 _LONGEST_NOTE = 2000
 
@@ -129,12 +131,13 @@ def _tags(reply: str, prompt: str) -> Iterator[tuple[re.Match[str], bool]]:
 
 def prose(text: str) -> str:
     """A note, brief or summary as plain text, of bounded length."""
-    return " ".join(_CONTROL.sub("", _unescape(text)).split())[:_LONGEST_NOTE]
+    return " ".join(_OVERRIDES.sub("", _CONTROL.sub("", _unescape(text))).split())[:_LONGEST_NOTE]
 
 
 def tagged(text: str, source: str) -> str:
     """A model's text as tagged text on one line. Only placeholders stay tags."""
     marks, quoted = set(markup.marks(source)), markup.plain(source)
+    allowed = bool(_OVERRIDES.search(source))
     parts: list[str | Placeholder] = []
     position = 0
     for tag in _PLACEHOLDER.finditer(text):
@@ -145,17 +148,24 @@ def tagged(text: str, source: str) -> str:
         if not mark.startswith(("/x", "gap", "/gap")):
             parts.append(Placeholder(mark))
         position = tag.end()
-    return markup.join([*parts, _line(text[position:])])
+    joined = markup.join([*parts, _line(text[position:])])
+    return joined if allowed else _OVERRIDES.sub("", joined)
 
 
-def translation(text: str, source: str) -> str:
-    """As `tagged`, less any fence or quotes that the source did not have around it."""
+def translation(text: str, segment: Segment) -> str:
+    """As `tagged`, less any fence or quotes that the source lacks, and in lines if the segment holds them."""
+    source = segment.text
     text, quoted = text.strip(), markup.plain(source).strip()
     if "`" not in quoted and (fenced := re.fullmatch(r"```(?:\w*\n)?(.*?)```", text, re.S)):
         text = fenced[1].strip()
     if not any(mark in quoted for mark in _QUOTES + "—–《") and re.fullmatch(r'"[^"]+"', text):
         text = text[1:-1]
-    return tagged(text, source).strip()
+    joined = ""
+    for line in text.splitlines() if segment.holds_lines else [text]:
+        if line := tagged(line, source).strip():
+            # A line without words would not read back as a part of the paragraph.
+            joined += ("\n" if markup.has_words(joined) and markup.has_words(line) else " ") + line
+    return joined.strip()
 
 
 def _line(text: str) -> str:

@@ -180,7 +180,7 @@ class _ChatDrafter:
             self._run.warn("invented-id", "the model answered ids that were not asked for; they were ignored")
         return {
             id: Candidate(
-                text=replies.translation(elements[id].text, item.segment.text),
+                text=replies.translation(elements[id].text, item.segment),
                 doubt=replies.prose(elements[id].attributes.get("doubt", "")),
                 request=items[0].row.number,
             )

@@ -82,7 +82,7 @@ def keep_drafts(run: Run, drafts: dict[str, str]) -> None:
     for row in run.rows_of(drafts):
         text = drafts[str(row.number)]
         if text != row.work.translation:
-            text = replies.tagged(text, row.segment.text).strip()
+            text = replies.translation(text, row.segment)
             if faults := errors(check_form(row.segment, text)):
                 run.warn(faults[0].check, f"The edited draft {row.number} was not used. {faults[0].message}")
             else:

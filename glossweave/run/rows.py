@@ -79,7 +79,7 @@ def _in_pieces(row: Row, size: int, language: Language | None) -> Iterator[Row]:
 
 
 def _meaning(segment: Segment) -> tuple[str, ...]:
-    """Equal for strings or cells that can share a translation. "Open" depends on its key; sentences do not."""
+    """Equal for strings or cells that can share a translation. "Open" depends on its key."""
     short = len(markup.plain(segment.text).split()) <= _AMBIGUOUS_WORDS and not segment.key.startswith("#")
     return segment.text, segment.description, segment.key.rpartition(".")[2] if short else ""
 

@@ -86,6 +86,11 @@ class Run:
         terms = (Term(source=name, target=name, kind="person") for name in self.record.names)
         return TermRecord(terms, self.source, self.target)
 
+    @cached_property
+    def _keeps_line_breaks(self) -> bool:
+        paragraphs = [row.segment for row in self.rows if not row.segment.kind]
+        return bool(paragraphs) and all(segment.holds_lines for segment in paragraphs)
+
     def needs_draft(self, row: Row) -> bool:
         return row.same_as is None and not row.work.current and (self.roles.revises or not row.work.stale)
 
@@ -123,5 +128,6 @@ class Run:
             "target": self.target.name,
             "regional": self.target.tag not in (self.target.base, f"{self.target.base}-{self.target.script}"),
             "style": self.settings.style,
+            "line_breaks": self._keeps_line_breaks,
         }
         return prompts.request(step, task, self.roster.setup.templates, **facts | details)

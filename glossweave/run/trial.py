@@ -42,5 +42,5 @@ async def _translates(run: Run, model: str, sample: Segment) -> bool:
     attempt = -1 - run.roles.trials[model]
     request = await run.do(run.request, "translate", [prompts.source(1, sample)], room=room, attempt=attempt)
     element = replies.parse((await send(run, model, request)).text, request.message).by_id("t").get(1)
-    text = replies.translation(element.text, sample.text) if element else ""
+    text = replies.translation(element.text, sample) if element else ""
     return text != markup.bare(sample.text) and not await run.do(sentence_fault, run, sample, text)

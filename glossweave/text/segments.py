@@ -12,6 +12,7 @@ class Segment:
     part: str = ""  # the archive member or notebook cell that `line` counts in
     kind: str = ""  # heading, item, cell, alt, line, cue; empty for a paragraph or a locale string
     after_gap: bool = False  # a block that is never sent, such as code, stands before it
+    holds_lines: bool = False  # its translation may have line breaks of its own, for dialogue or verse
     # The file's own markup for each placeholder mark.
     codes: Mapping[str, str] = field(default_factory=dict)
     # What the format needs to find this segment again in a translated file (see `ParseOptions.layout`).

@@ -10,6 +10,7 @@ from glossweave.formats.encoding import Decoded, decode
 from glossweave.formats.layouts import dump
 from glossweave.formats.limits import count_marks
 from glossweave.formats.splice import (
+    LINE_END,
     Code,
     Inline,
     Patch,
@@ -111,7 +112,10 @@ def _slots(
         codes = {mark: source[slice(*span)] for mark, span in inline.spans.items()}
         span = first.body_start, last.body_end
         how, written = dump(layout, previous), source[slice(*span)]
-        segment = Segment(text, line=start + 1, kind=kind, codes=codes, layout=how, written=written)
+        lines_fit = not kind and layout.until == "blank"
+        segment = Segment(
+            text, line=start + 1, kind=kind, holds_lines=lines_fit, codes=codes, layout=how, written=written
+        )
         slot = Slot(*span, segment, partial(_write, layout, paragraph.width, newline), inline.spans)
         yield slot, (newline + hanging.rstrip()) * (apart and not first.marker) + newline + hanging
         done, previous = end, layout
@@ -138,17 +142,26 @@ def _write(layout: Layout, width: int, newline: str, parts: Sequence[str | Code]
         if layout.until == "flow":
             written = re.sub(r"(?<![ \t])[ \t]++(?=[\r\n])", "", written)
         return with_line_starts(written, between, always=layout.until != "blank" or ">" in between)
-    parts = set_apart(_close_up(parts))
-    if not width:
-        return "".join(map(spelled, parts))
-    return wrap(
-        parts,
-        width,
-        column=display_width(layout.lead),
-        prefix=layout.prefix,
-        newline=layout.flow + newline,
-        may_start=is_prose,
-    )
+    lines, lead = [], layout.lead
+    for line in _split_lines(set_apart(_close_up(parts))):
+        if width:
+            column, line_end = display_width(lead), layout.flow + newline
+            lines.append(
+                wrap(line, width, column=column, prefix=layout.prefix, newline=line_end, may_start=is_prose)
+            )
+        else:
+            lines.append("".join(map(spelled, line)))
+        lead = layout.prefix
+    return (newline + layout.prefix).join(lines)
+
+
+def _split_lines(parts: Sequence[str | Code]) -> list[list[str | Code]]:
+    lines: list[list[str | Code]] = [[]]
+    for part in parts:
+        first, *others = LINE_END.split(part) if isinstance(part, str) else [part]
+        lines[-1].append(first)
+        lines += ([other] for other in others)
+    return lines
 
 
 def _close_up(parts: Sequence[str | Code]) -> list[str | Code]:
