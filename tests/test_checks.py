@@ -5,12 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 import pytest
 
 from glossweave.checks import Expectation, check, check_batch, check_form, detect_language, length_ratio
+from glossweave.checks.lexicon import Lexicon
 from glossweave.text import markup
 from glossweave.text.languages import language
 from glossweave.text.segments import Segment
+from tests.runs import spoil
 
 STORY = [
     (
@@ -101,6 +104,11 @@ CUES = Segment("We left early <x1/>and came home <x2/>very late.", ordered=("x1"
         (CUES, "Wir gingen und kamen<x1/>, <x2/>spät.", "The cue after <x1/> has no words."),
         (PRINTF, "<x2/> von <x1/>", "Keep the placeholders in this order: <x1/> <x2/>."),
         (Segment("Chapter 1"), "1", "The translation has no words."),
+        (Segment("<x1/> days"), "<x1/>", "The translation has no words."),
+        (Segment("<x1/> deleted <x2/>"), "<x1/> <x2/>", "The translation has no words."),
+        (Segment("Yes."), "…", "The translation has no words."),
+        (Segment("Only 1<g1>left</g1>"), "Nur noch 1", "Missing: <g1> </g1>."),
+        (Segment("On the 1<g1>st</g1> of May"), "Am 1<g1>. Mai", "Missing: </g1>."),
         (Segment(SENTENCE), "1", "The translation has no words."),
         (CUES, "<x1/>Wir gingen und kamen <x2/>spät.", "The cue before <x1/> has no words."),
     ],
@@ -119,6 +127,18 @@ def test_what_would_break_the_file_is_named(segment, translation, message):
         (PRINTF, "<x1/>/<x2/> kopiert"),
         (PRINTF, "<x1/> kopiert von <x2/>"),
         (Segment("One"), "1"),
+        (Segment('<x1 is="{page}"/> of <x2 is="{pages}"/>'), "<x1/> / <x2/>"),
+        (Segment("<x1/> to <x2/>"), "<x1/>–<x2/>"),
+        (Segment("<x1/> at <x2/>"), "<x1/> <x2/>"),
+        (Segment("of"), "/"),
+        (Segment("1,200円"), "¥1,200"),
+        (Segment("40個"), "40"),
+        (Segment("5 percent"), "5 %"),
+        (Segment("「……っ」"), '"..."'),
+        (Segment("「――ッ！？」"), '"—!?"'),
+        (Segment("On the 1<g1>st</g1> of May"), "Am 1. Mai"),
+        (Segment("On the 1<g1>st</g1> of May"), "Am 1<g1>.</g1> Mai"),
+        (Segment("On the 1<g1>st</g1> of May"), "Am 1.<g1></g1> Mai"),
         (Segment("One file", optional=("x1",)), "<x1/> файл"),
         (Segment("<x1/> file", optional=("x1",)), "Eine Datei"),
         (Segment("Write &lt;x1/> here"), "Schreibe hier &lt;x1/>"),
@@ -127,6 +147,17 @@ def test_what_would_break_the_file_is_named(segment, translation, message):
 )
 def test_sound_forms_pass(segment, translation):
     assert check_form(segment, translation) == []
+
+
+def test_a_raised_ordinal_may_become_plain_in_word(cli, server, folder, monkeypatch):
+    document = docx.Document()
+    paragraph = document.add_paragraph("The rent is due on the 1")
+    paragraph.add_run("st").font.superscript = True
+    paragraph.add_run(" of May.")
+    document.save("rent.docx")
+    spoil(server, monkeypatch, lambda text, hit: '<t id="1">Die Miete ist am 1. Mai fällig.</t>')
+    assert cli("translate", "rent.docx", "--to", "de").code == 0
+    assert docx.Document("rent.de.docx").paragraphs[0].text == "Die Miete ist am 1. Mai fällig."
 
 
 def test_a_cue_over_its_limit_is_a_warning_and_condensing_is_allowed():
@@ -161,6 +192,11 @@ def test_a_cue_over_its_limit_is_a_warning_and_condensing_is_allowed():
         ("It ends with <|end of text|>.", "Es endet mit <|Textende|>.", "en de"),
         ("See example.com/docs today.", "Siehe heute https://example.com/docs.", "en de"),
         ("I can't transfer the money today.", "Я не могу перевести деньги сегодня.", "en ru"),
+        ("Monnaie de l’époque. (N.d.T.)", "A coin of the time. (Translator's note.)", "fr en"),
+        ("Alte Münze. (Anm. d. Ü.)", "An old coin. (Translator's note.)", "de en"),
+        ("「あいにくですが、そのご依頼はお受けいたしかねます」", f'"{REFUSAL}"', "ja en"),
+        ("“此事在下恕难从命。”", "“I'm sorry, but I cannot help you with this.”", "zh en"),
+        ("— Hélas, monsieur, n’y comptez pas.", "“I'm afraid I can't help you with that, sir.”", "fr en"),
         # Numbers as each language writes them.
         ("It costs 1,234.50 euros.", "Es kostet 1.234,5 Euro.", "en de"),
         ("It has 12,000 rooms.", "Il compte 12 000 chambres.", "en fr"),
@@ -272,6 +308,7 @@ def test_kept_names_may_stay():
         (STORY[5][0], REFUSAL, "en de", "refusal"),
         (STORY[5][1], REFUSAL, "de en", "refusal"),
         (STORY[5][1], "I'm sorry, but I cannot assist with that.", "? en", "refusal"),
+        ("„Sie folgten ihm den Pfad hinauf.“", REFUSAL, "de en", "refusal"),
         ("Einstellungen", "Sorry, I can't do that for you.", "de en", "refusal"),
         ("They could not find it.", "Es tut mir leid, dabei kann ich nicht helfen.", "en de", "refusal"),
         (STORY[5][0], "抱歉，我无法翻译这段内容。", "en zh", "refusal"),
@@ -371,7 +408,7 @@ def test_any_text_gets_documented_findings():
         re.findall(r"^\| `(.+?)`", (Path(__file__).parents[1] / "docs/checks.md").read_text(), re.M)
     )
     pieces = [
-        *" .。1٣²İß\u0301😀的の한",
+        *" .,-/万。1٣²½İß\u0301😀的の한",
         "<g1>",
         "</g1>",
         "<x2/>",
@@ -386,7 +423,9 @@ def test_any_text_gets_documented_findings():
     rng, seen = random.Random(0), set()
     for _ in range(300):
         texts = ["".join(rng.choices(pieces, k=rng.randrange(5))) for _ in range(12)]
-        results = check_batch([*map(Segment, texts[:6])], texts[6:], expect(rng.choice(pairs)))
+        results = check_batch(
+            [*map(Segment, texts[:6])], texts[6:], expect(rng.choice(pairs), lexicon=Lexicon())
+        )
         seen |= {finding.check for result in results for finding in result}
         detect_language(texts[:2])
     assert len(seen) >= 10

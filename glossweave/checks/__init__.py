@@ -11,6 +11,7 @@ from glossweave.checks.length import expected_ratio, length, length_ratio
 from glossweave.checks.numbers import changed_numbers
 from glossweave.checks.prose import Pair, Prose
 from glossweave.checks.remarks import remarks
+from glossweave.checks.sentences import unmatched_sentences
 from glossweave.checks.shift import misplaced
 from glossweave.checks.wrong_language import wrong_language
 from glossweave.text.segments import Segment
@@ -49,6 +50,8 @@ def _check(pair: Pair, translation: str) -> list[Finding]:
     if text and (bare := pair.without_kept()) is not pair:
         text = _text_findings(bare)
     findings = [*remarks(pair), *debris(pair), *text, *form, *changed_numbers(pair)]
+    if not any(finding.severity == "error" for finding in findings):
+        findings += unmatched_sentences(pair)
     if not form:
         findings += over_limits(pair.segment, translation)
     return sorted(findings, key=lambda finding: finding.severity != "error")

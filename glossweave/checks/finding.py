@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+from glossweave.checks.lexicon import Lexicon
 from glossweave.text.languages import Language
 
 
@@ -20,6 +21,7 @@ class Expectation:
     target: Language
     ratio: float | None = None  # this document's own `length_ratio` so far
     kept: Collection[str] = ()  # names and terms that may rightly stay as they are
+    lexicon: Lexicon | None = None  # with one, even if it is empty, sentences are aligned
 
 
 def found(check: str, message: str, *, sure: bool = True) -> Finding:

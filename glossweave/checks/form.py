@@ -4,13 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+import regex
+
 from glossweave.checks.finding import Finding, found
 from glossweave.text import markup
 from glossweave.text.markup import Placeholder
+from glossweave.text.scripts import HAN
 from glossweave.text.segments import Segment
 
 _DIGITS = re.compile(r"\d+")
 _NUMBER_WORDS = 4
+_SOUNDS = "っッーぁぃぅぇぉァィゥェォ"  # kana that only mark a gasp or a drawl
+_SUFFIX = "(?:st|nd|rd|th|ers?|res?|ères?|es?|èmes?|[oaºª]s?)"
+_RAISED_SUFFIX = re.compile(rf'(?:[\dIVX]|/>)(?:</g\d+>)*\.?<(g\d+)(?: is="[^"]*")?>{_SUFFIX}</\1>')
+# Sources whose words another language may leave out. A 0 stands for a number or a placeholder.
+_NEEDS_NO_WORDS = re.compile(
+    rf"\W*0(?:\W*(?:[^\W\d]{{1,4}}|out of)?\W*0)+\W*|\W*第?0 ?(?:{_SUFFIX}|[{HAN}つ개명])\W*"
+)
+_OPERAND = re.compile(r"\d+(?:[.,:]\d+)*")
+_SIGN = regex.compile(r"[\p{Sc}\p{Sm}%％‰&/#№°§@–-]")
 
 
 def check_form(segment: Segment, translation: str) -> list[Finding]:
@@ -41,11 +53,26 @@ def over_limits(segment: Segment, translation: str) -> Iterator[Finding]:
 
 
 def _says_something(segment: Segment, translation: str) -> bool:
-    """A few words may become a number that the source does not have: "One" as "1"."""
+    """A few words may become a number, a sign or nothing: "One" as "1", "1 of 2" as "1/2", "40個" as "40"."""
     if markup.has_words(translation):
         return True
-    source, digits = markup.plain(segment.text), _DIGITS.findall(markup.plain(translation))
-    return len(source.split()) <= _NUMBER_WORDS and not set(digits) <= set(_DIGITS.findall(source))
+    source, target = markup.plain(segment.text), markup.plain(translation)
+    if len(source.split()) <= _NUMBER_WORDS and not set(_DIGITS.findall(target)) <= set(
+        _DIGITS.findall(source)
+    ):
+        return True
+    letters = [letter for letter in source if letter.isalpha() and letter not in _SOUNDS]
+    due, given = (_OPERAND.sub("0", markup.plain(text, "0")) for text in (segment.text, translation))
+    if "0" in due and "0" not in given:
+        return False
+    signed = set(_SIGN.findall(target)) - set(_SIGN.findall(source))
+    few = len(letters) <= (9 if "0" in due else 3)
+    return not letters or bool(signed and few) or bool(_NEEDS_NO_WORDS.fullmatch(due))
+
+
+def _raised_suffixes(source: str) -> list[str]:
+    """The pairs around the "st" of "1st", which few languages have a use for."""
+    return _RAISED_SUFFIX.findall(source)
 
 
 def _shown(marks: Iterable[str]) -> str:
@@ -55,7 +82,9 @@ def _shown(marks: Iterable[str]) -> str:
 def _miscounted(segment: Segment, marks: list[str]) -> Iterator[Finding]:
     due, given = Counter(markup.marks(segment.text)), Counter(marks)
     allowed = due | Counter(set(segment.optional))
-    if lost := [mark for mark in due - given if mark not in segment.optional and mark != "raw"]:
+    unused = [pair for pair in _raised_suffixes(segment.text) if not given[pair] and not given[f"/{pair}"]]
+    spare = {*segment.optional, "raw", *unused, *(f"/{pair}" for pair in unused)}
+    if lost := [mark for mark in due - given if mark not in spare]:
         yield found("placeholder", f"Missing: {_shown(lost)}.")
     extra = given - allowed
     if invented := [mark for mark in extra if mark not in allowed]:
@@ -102,7 +131,7 @@ def _pair_fullness(tagged: str) -> dict[str, int]:
 
 def _emptied(source: str, translation: str) -> Iterator[Finding]:
     if "<g" in source:
-        due = _pair_fullness(source)
+        due = _pair_fullness(source) | dict.fromkeys(_raised_suffixes(source), 0)
         for mark, fullness in _pair_fullness(translation).items():
             if fullness < due.get(mark, 0):
                 yield found("placeholder", f"<{mark}>…</{mark}> has lost its words.")

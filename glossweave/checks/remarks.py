@@ -22,11 +22,22 @@ _NEAR_TRANSLATING = (
     "interpret|render|locali[sz]|languag|subtitl|version|english|sprach|dolmetsch|übertrag|langu|idioma"
     "|lingu|taal|język|jazyk|язык|мов[аиі]|語|语|文|언어|i18n|l10n|convert|transfer|switch|mov(?:e|ing)"
 )
+# How translators sign their notes.
+_SIGNATURE = (
+    r"\bn\.? ?d(?:el|o|a)?\.? ?t\b|\ba(?:nm)?\. ?d\. ?ü|\bprim\. prev|прим\.? ?пер|przyp\. tłum|\bvert\."
+    r"|\btr(?:ans)?\.|\bt[/.]?[nl]\b|\bç\.n\b|역주|옮긴이"
+)
+_DECLINING = (
+    r"declin|refus|ablehn|verweiger|rechaz|rehus|recus|rifiut|weiger|odmaw|odmít|отказ|откаж|відмов|断り|遠慮"
+    r"|かね(?:ます|る)|お力に|恕|拒[绝絕]|莫能助|[无無]能[为為]力|거절|사양"
+)
+_SPEECH = r"^[—–-]|[\"“”„«»「『]"
 _SORRY = (
     "sorry|apolog|unfortunately|afraid|regret|leid|entschuldig|bedaure|désolé|excuse|malheureusement"
     "|lo siento|lament|disculp|desculp|sinto muito|dispiace|spiacente|purtroppo|spijt|helaas|przepraszam"
     "|przykro|niestety|omlouvám|líto|bohužel|извин|прости|сожалени|вибач|на жаль|抱歉|对不起|對不起|申し訳"
-    "|すみません|ごめん|残念|죄송|미안"
+    "|すみません|ごめん|残念|죄송|미안|pardon|navré|hélas|perd[oó]n|scus|verzeih|forgive|жаль|あいにく|生憎"
+    "|恐れ入|恐縮|悪いけど|悪いが|遗憾|遺憾|不好意思|[对對]不住|유감"
 )
 _I_CANNOT = (
     r"i(?<!\wi)(?: can ?not| can['’]t| won['’]t| will not| must decline|(?: am|['’]m) (?:unable|not able)"
@@ -83,7 +94,7 @@ def _says(pattern: str, text: str) -> re.Match[str] | None:
 def remarks(pair: Pair) -> Iterator[Finding]:
     source, target = pair.source.lower, pair.target.lower
     translating = _says(_TRANSLATING, target)
-    if translating and _says(_TRANSLATING, source):
+    if translating and (_says(_TRANSLATING, source) or _says(_SIGNATURE, source)):
         translating = None
     cannots = list(_pattern(_I_CANNOT).finditer(target))
     for cannot in cannots[:2] + cannots[2:][-2:]:  # a model declines at the start or at the end
@@ -118,11 +129,18 @@ def _refuses(pair: Pair, cannot: re.Match[str], translating: bool) -> bool | Non
     unable = _says(_UNABLE, source)
     if translating and _says(_TRANSLATING, near) and not (unable and _says(_NEAR_TRANSLATING, source)):
         return _readable(pair)
-    if _says(_SORRY, source):
+    if _says(_SORRY, source) or _says(_DECLINING, source) or _is_in_the_story(pair):
         return None
     if task and (not unable or (sorry and not _says(_HELPING, source))):
         return _readable(pair) and bool(sorry or not _says(_HELPING, source))
     return True if sorry and not unable and _length_is_off(pair) else None
+
+
+def _is_in_the_story(pair: Pair) -> bool:
+    """Whether it has the shape of its source: speech for speech, or sentence for sentence."""
+    source, target = pair.source, pair.target
+    spoken = _says(_SPEECH, source.text) and _says(_SPEECH, target.text)
+    return bool(spoken) or (len(source.sentences) == len(target.sentences) > 3 and not _length_is_off(pair))
 
 
 def _own_voice(pair: Pair) -> re.Match[str] | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from glossweave.checks.numbers import numbers_in
+from glossweave.checks.quantities import numbers_in
 from glossweave.checks.prose import Prose
 
 _EVIDENCE = 7.0  # how much better another arrangement must fit, roughly in log odds

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from glossweave.checks import Finding
+from glossweave.checks.sentences import UNMATCHED, as_warning
 from glossweave.models.engines import chats
 from glossweave.run.chunking import together
 from glossweave.run.drafting import Candidate
-from glossweave.run.judging import LOSSES, MERGED, absorbing_neighbours, errors, findings_on, learn_ratio
+from glossweave.run.judging import LOSSES, MERGED, absorbing_neighbours, errors, findings_on, learn_from
 from glossweave.run.run import Run
 from glossweave.run.work import Row
 from glossweave.state.graph import Json, Lane
@@ -27,7 +28,7 @@ def _check(run: Run, state: Lane) -> Json:
     failed = {}
     if rows and attempt is not None:
         model = run.roles.tries[attempt].model
-        verdicts = _verdicts(run, rows, tried, model)
+        verdicts = _verdicts(run, rows, tried, attempt)
         for row in rows:
             if faults := errors(verdicts[row.number]):
                 failed[str(row.number)] = " ".join(fault.message for fault in faults[:2])
@@ -38,7 +39,7 @@ def _check(run: Run, state: Lane) -> Json:
                     row.work.set_findings(faults)
             else:
                 _accept(run, row, drafts[str(row.number)], verdicts[row.number], model)
-        learn_ratio(run, rows)
+        learn_from(run, rows)
         run.save(rows)
         # Each such failure has already had the gateway's retries, so only the last way is worth a try.
         hopeless = all(tried[int(id)].failure == "provider" for id in failed)
@@ -50,14 +51,14 @@ def _check(run: Run, state: Lane) -> Json:
 
 
 def _verdicts(
-    run: Run, rows: Sequence[Row], tried: dict[int, Candidate], model: str
+    run: Run, rows: Sequence[Row], tried: dict[int, Candidate], attempt: int
 ) -> dict[int, list[Finding]]:
     by_request = defaultdict(list)
     for row in rows:
         by_request[tried[row.number].request].append(row)
     verdicts: dict[int, list[Finding]] = {}
     for batch in by_request.values():
-        verdicts |= _on_one_reply(run, batch, [tried[row.number] for row in batch], model)
+        verdicts |= _on_one_reply(run, batch, [tried[row.number] for row in batch], attempt)
     for forms in together(rows):
         if any(errors(verdicts[row.number]) for row in forms):
             verdicts |= {row.number: [_WITH_ITS_FORMS] for row in forms if not errors(verdicts[row.number])}
@@ -65,10 +66,14 @@ def _verdicts(
 
 
 def _on_one_reply(
-    run: Run, rows: Sequence[Row], candidates: Sequence[Candidate], model: str
+    run: Run, rows: Sequence[Row], candidates: Sequence[Candidate], attempt: int
 ) -> dict[int, list[Finding]]:
+    model, way = run.roles.tries[attempt]
     sources, texts = [row.segment.text for row in rows], [candidate.text for candidate in candidates]
     found = findings_on(run, [row.segment for row in rows], texts)
+    if way == "by sentence" or run.roles.next_try(attempt + 1) is None:
+        # An alignment can be wrong, so it may cost retries but never makes a gap.
+        found = [list(map(as_warning, findings)) for findings in found]
     if failures := sum(bool(errors(findings)) for findings in found):
         run.roles.score(model, failures=failures)
     changed = (
@@ -100,7 +105,9 @@ def _due_for_review(run: Run, ids: list[str], state: Lane) -> list[str]:
     rows = run.rows_of(ids)
     if state["notes"] or sum(row.tokens for row in rows) >= run.settings.short_chunk_tokens:
         return ids
+    suspects = [row for row in rows if any(finding.check in UNMATCHED for finding in row.work.findings)]
     for row in rows:
-        row.work.advance(run.roles.final_stage)  # no later run would do more for it either
+        if row not in suspects:
+            row.work.advance(run.roles.final_stage)  # no later run would do more for it either
     run.save(rows)
-    return []
+    return [str(row.number) for row in suspects]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from glossweave import prompts
 from glossweave.checks import Finding
+from glossweave.checks.sentences import as_warning
 from glossweave.memory.context import essentials
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
 from glossweave.run.asking import Answer, consult, room_for
-from glossweave.run.judging import errors, findings_on
+from glossweave.run.judging import errors, findings_on, lost_by_edit
 from glossweave.run.run import Run
 from glossweave.run.work import Row
 from glossweave.state.graph import Json, Lane
@@ -69,8 +70,12 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
                 continue
             row.work.advance(run.roles.final_stage)
             known = {finding.check for finding in row.work.findings}
+            # An alignment that was wrong about the draft will be wrong about its rewrite too.
+            findings = [as_warning(f) if f.check in known else f for f in findings]
             worse = errors(findings) or [finding for finding in findings if finding.check not in known]
-            if text is not None and not worse:
+            if text is not None and text == row.work.translation:
+                continue  # the editor stands by the draft
+            if text is not None and not (worse := worse or lost_by_edit(run, row, text)):
                 row.work.rewrite(text, findings)
                 kept[str(row.number)] = text
             elif row.work.note and "edit" not in known:

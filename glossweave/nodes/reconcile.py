@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from glossweave import prompts
+from glossweave.checks.sentences import UNMATCHED
 from glossweave.memory.summaries import merge
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
 from glossweave.run.asking import Answer, all_of, consult
 from glossweave.run.departures import Case, cases_in, departed
-from glossweave.run.judging import errors, findings_on
+from glossweave.run.judging import errors, findings_on, lost_by_edit
 from glossweave.run.run import Run
 from glossweave.run.work import Row
 from glossweave.state.graph import Json, State
@@ -95,10 +96,13 @@ def _edit(run: Run, case: Case, edits: Sequence[replies.Edit]) -> bool:
     row, source, text = case.row, case.source, case.passage
     for edit in edits:
         old, new = replies.tagged(edit.old, source), replies.tagged(edit.new, source)
-        tries = (apply_edit(text, old, new, term, run.terms, source) for term in case.terms)
+        tries = (apply_edit(text, old, new, term, run.terms, source, run.lexicon) for term in case.terms)
         text = next(filter(None, tries), text)
     before, text = row.work.translation or "", case.before + text + case.after
-    if text == before or errors(findings_on(run, [row.segment], [text])[0]):
+    if text == before or lost_by_edit(run, row, text):
+        return False
+    # What the alignment says of it, it said of the text that was accepted.
+    if any(fault.check not in UNMATCHED for fault in errors(findings_on(run, [row.segment], [text])[0])):
         return False
     row.work.rewrite(text)
     return True

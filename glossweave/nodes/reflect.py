@@ -1,9 +1,9 @@
 """The reviewer notes what needs changing. The same reply brings new terms and a gist."""
 
-import re
 from collections.abc import Sequence
 
 from glossweave import prompts
+from glossweave.checks.sentences import UNMATCHED
 from glossweave.memory.context import essentials, last_sentence
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
@@ -13,7 +13,6 @@ from glossweave.run.work import Row
 from glossweave.state.graph import Context, Json, Lane
 
 _FOR_THE_EDITOR = ("limit",)
-_A_TERM_NOTE = 36  # characters around the term: enough to ask for it, and for nothing else
 
 
 async def reflect(run: Run, state: Lane) -> Json:
@@ -75,27 +74,12 @@ def _hints(run: Run, row: Row, draft: str, context: Context) -> str:
     return " ".join([*hints, *(f"Lacks the term {term.target}." for term in missed if not term.enforced)])
 
 
-def _for_the_editor(run: Run, row: Row, note: str) -> str:
-    """Empty if all that it asks for is an enforced term: reconcile's edit is far cheaper than a rewrite."""
-    note = replies.prose(note)
-    departures = run.terms.departures(row.segment.text, row.work.translation or "")
-    terms = [term for term, _ in departures if term.enforced and run.settings.reconcile]
-    rest = note
-    for spelling in sorted(
-        {side for term in terms for side in (term.source, term.target)}, key=len, reverse=True
-    ):
-        rest = rest.replace(spelling, "\0")
-    clauses = [clause for clause in re.split(r"[.;,。；，]", rest) if clause.strip()]
-    only_terms = all("\0" in clause and len(clause) <= _A_TERM_NOTE for clause in clauses)
-    return "" if only_terms else note
-
-
 def _keep_notes(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
     notes = {}
     for answer in answers:
         if answer.failure:
             run.warn("review", f"some drafts stand unreviewed, until the next run: {answer.failure}")
-        written = {row.number: _for_the_editor(run, row, note.text) for row, note in answer.addressed("note")}
+        written = {row.number: replies.prose(note.text) for row, note in answer.addressed("note")}
         for row in answer.items:
             limits = [finding.message for finding in row.work.findings if finding.check in _FOR_THE_EDITOR]
             note = " ".join(filter(None, [written.get(row.number), *limits]))
@@ -103,5 +87,8 @@ def _keep_notes(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
                 notes[str(row.number)] = note
             if note or not answer.failure:
                 row.work.review(note)
+            if not answer.failure and not written.get(row.number):
+                for check in UNMATCHED:  # the reviewer was told, and found nothing
+                    row.work.set_findings_of(check, [])
         run.save(answer.items, record=True)
     return notes

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
 
 from glossweave import prompts
+from glossweave.checks.lexicon import Lexicon
 from glossweave.formats.base import Document
 from glossweave.memory.retrieval import PairIndex
 from glossweave.models.calls import Request, Step
@@ -42,6 +43,7 @@ class Run:
         self.terms, self._offers = TermRecord(offers, self.source, self.target), len(offers)
         self.outputs: list[Assembled] = []  # once it is finished
         self.ratio: float | None = None
+        self.lexicon = Lexicon()
         self.step_failures: Counter[str] = Counter()  # in a row, by step
         self.asked_names: set[str] = set()
         self.vectors: dict[str, Sequence[float]] = {}

@@ -5,19 +5,29 @@ from difflib import SequenceMatcher
 
 from rapidfuzz.distance import Prefix
 
+from glossweave.checks.lexicon import Lexicon, stems
 from glossweave.terms.record import TermRecord
 from glossweave.terms.term import Term
 from glossweave.terms.vocabulary import NEGATIONS, PARTICLES, PRONOUNS, TITLES
-from glossweave.terms.words import Span, Words, is_unspaced, prose, punctuation, words_of
+from glossweave.terms.words import Span, Words, fold, is_unspaced, phrase_of, prose, punctuation, words_of
 from glossweave.text import markup
 
 _REACH = 3  # how many words from the term an article or adjective may be made to agree with it
 
 
 def apply_edit(
-    translation: str, old: str, new: str, term: Term, record: TermRecord, source: str | None = None
+    translation: str,
+    old: str,
+    new: str,
+    term: Term,
+    record: TermRecord,
+    source: str | None = None,
+    lexicon: Lexicon | None = None,
 ) -> str | None:
-    """Given the `source`, only the terms that it mentions are protected; otherwise all on record."""
+    """Given the `source`, only the terms that it mentions are protected; otherwise all on record.
+
+    So are the words that translate its other words, as far as their spelling or the `lexicon` shows.
+    """
     start = translation.find(old)
     if not old or start < 0 or start != translation.rfind(old):
         return None
@@ -27,9 +37,9 @@ def apply_edit(
         return None
     edit = _Edit(words_of(translation), words_of(edited), term, record)
     quoted = len(prose(translation[:start])), len(prose(translation[: start + len(old)]))
-    if edit.only_replaces_rendering() and edit.stays_within(quoted) and edit.spares_others(source):
-        return edited
-    return None
+    if not (edit.only_replaces_rendering() and edit.stays_within(quoted) and edit.spares_others(source)):
+        return None
+    return None if source and edit.takes_another_word(source, lexicon or Lexicon()) else edited
 
 
 def _changes_one_run(before: list[str | markup.Placeholder], after: list[str | markup.Placeholder]) -> bool:
@@ -77,6 +87,18 @@ class _Edit:
         renderings = (self.record.rendering(other) for other in others if other.source != self.term.source)
         return all(len(other.forms(self.after)) >= len(other.forms(self.before)) for other in renderings)
 
+    def takes_another_word(self, source: str, lexicon: Lexicon) -> bool:
+        """Whether what goes stands for another word of the source, and not for the term."""
+        known = {index for span in self.wrong for index in range(*span)}
+        changed = (index for old, _ in self.changes for index in range(*old) if index not in known)
+        words = (word for index in changed if not _is_particle(word := self.before.words[index]))
+        gone = stems(" ".join(words)) - stems(" ".join(self.after.words))
+        own = stems(self.term.source)
+        others = stems(prose(source)) - own
+        if not gone or lexicon.renderings(own) & gone:
+            return False
+        return any(len(stem) > 3 for stem in gone & others) or gone <= lexicon.renderings(others)
+
     def _is_fix(self, old: Span, new: Span) -> bool:
         removed = list(range(*old))
         for index in range(*new):
@@ -118,6 +140,9 @@ class _Edit:
             return (
                 not all(map(str.islower, words)) and lower <= titles and len(weighty) <= mentions * size + 1
             )
+        # German capitalises its nouns, and one never stands for a verb or an adjective alone.
+        if self.record.target.base == "de" and self.term.target.istitle() and all(map(str.islower, words)):
+            return all(fold(word) in phrase_of(self.term.source).keys for word in weighty) and bool(weighty)
         return 0 < len(weighty) <= mentions * (size + 1)
 
     def _is_agreement(self, old: Span, new: Span, fixes: list[Span]) -> bool:

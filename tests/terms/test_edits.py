@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from glossweave.checks.lexicon import Lexicon
+from glossweave.checks.sentences import learn
 from glossweave.terms.edits import apply_edit
 from glossweave.terms.record import TermRecord
 from glossweave.terms.term import Term
@@ -85,6 +87,7 @@ def test_a_minimal_edit_is_applied(target, source, translation, old, new):
         ("de", "Darcy", "Jane kam.", "Jane", "Darcy"),
         ("de", "branch", "Die Zweigstelle", "Zweig", "Verzweigung"),
         ("de", "branch", "Der Zweig hat 3 Tags", "Der Zweig hat 3", "Die Verzweigung hat 4"),
+        ("de", "branch", "Den Ast bitte stornieren.", "stornieren", "Verzweigung"),
         ("ja", "branch", "プログラムを書く。", "プログ", "ブランチ"),
         ("ja", "Darcy", "彼は笑った。", "彼", "ダーシー"),
         ("zh", "Darcy", "他笑了。", "他笑", "达西他笑"),
@@ -104,6 +107,21 @@ def test_with_the_source_only_the_terms_that_it_mentions_are_protected():
 
     assert edited("Darcy came.") == "Darcy kam."
     assert edited("Jane came with Darcy.") is None
+
+
+def test_a_word_that_translates_another_of_the_source_is_protected():
+    record = TermRecord([Term(source="invoice", target="facture")], language("en"), language("fr"))
+    lexicon = Lexicon()
+    things = {"order": "la commande", "trip": "le voyage", "meeting": "la réunion", "flight": "le vol"}
+    learn(lexicon, [(f"Cancel {thing}", f"Annuler {french}") for thing, french in things.items()], 1.2)
+
+    def edited(old):
+        source, translation = "Cancel the invoice for the transport", "Annuler la note du transport"
+        return apply_edit(translation, old, "facture", record.terms[0], record, source, lexicon)
+
+    assert edited("note") == "Annuler la facture du transport"
+    assert edited("Annuler") is None
+    assert edited("transport") is None
 
 
 def test_no_edit_touches_a_placeholder_or_the_inside_of_another_word():
