@@ -17,6 +17,7 @@ from calibrate_checks import BATCH, HELD_OUT, TUNED, Case, Wmt
 from sentencex import segment
 
 from glossweave.checks import Expectation, check, check_batch, length_ratio
+from glossweave.checks.identify import model_scores
 from glossweave.checks.length import expected_ratio
 from glossweave.checks.lexicon import Lexicon
 from glossweave.checks.prose import Prose, size
@@ -33,7 +34,8 @@ SLIPS = {
     "Millionen": "Milliarden", "Milliarden": "Billionen", "millones": "billones", "milion": "miliard",
     "miliard": "bilion", "миллион": "миллиард", "миллиард": "триллион", "мільйон": "мільярд",
     "мільярд": "трильйон", "тисяч": "мільйон", "млн": "млрд", "млрд": "млн", "milljón": "milljarð",
-    "milljarð": "billjón", "मिलियन": "लाख", "बिलियन": "करोड़", "लाख": "मिलियन", "万": "億", "億": "万", "亿": "万",
+    "milljarð": "billjón", "मिलियन": "लाख", "बिलियन": "करोड़", "लाख": "मिलियन",
+    "万": "億", "億": "万", "亿": "万",
 }  # fmt: skip
 
 
@@ -91,10 +93,10 @@ def number_trials(wmt: Wmt) -> Iterator[tuple[str, Case, Expectation]]:
         source, text = case.source, case.translation
         if not re.search(r"\d", source):
             continue
-        wrong = {
-            "scale word": slips.sub(lambda word: word[1] + SLIPS[word[2]], text, count=1),
-            "decimal point": re.sub(r"(?<![\d.,])(\d+)[.,](\d\d?)(?![.,]?\d)", r"\1\2", text, count=1),
-        }
+        wrong = {"scale word": slips.sub(lambda word: word[1] + SLIPS[word[2]], text, count=1)}
+        if decimal := re.search(r"(?<![\d.,])(\d+)[.,](\d\d?)(?![.,]?\d)", source):
+            same = rf"(?<![\d.,]){decimal[1]}[.,]{decimal[2]}(?!\d)"
+            wrong["decimal point"] = re.sub(same, decimal[1] + decimal[2], text, count=1)
         alone = r"(?<![\dA-Za-z.,:/–-]){}(?![.,:/–-]?\d|[A-Za-z])"
         numbers = re.findall(alone.format("[1-9][0-9]{0,2}"), source)
         if shared := next((n for n in numbers if re.search(alone.format(n), text)), None):
@@ -132,6 +134,7 @@ def fit(root: Path) -> None:
 def print_time(wmt: Wmt) -> None:
     cases = list(wmt.of(wmt.systems["GPT-4"]).values())
     tokens = sum(count_tokens(case.source) for case in cases)
+    model_scores("Some runs load the language model, once.")
     started = time.process_time()
     for reply, expectation in as_a_run(cases, len(cases)):
         check_batch(

@@ -197,6 +197,7 @@ def test_a_cue_over_its_limit_is_a_warning_and_condensing_is_allowed():
         ("「あいにくですが、そのご依頼はお受けいたしかねます」", f'"{REFUSAL}"', "ja en"),
         ("“此事在下恕难从命。”", "“I'm sorry, but I cannot help you with this.”", "zh en"),
         ("— Hélas, monsieur, n’y comptez pas.", "“I'm afraid I can't help you with that, sir.”", "fr en"),
+        ("Jsou hloupí a já s tím nic neudělám.", "Вони дурні, і я нічого з цим не можу зробити.", "cs uk"),
         # Numbers as each language writes them.
         ("It costs 1,234.50 euros.", "Es kostet 1.234,5 Euro.", "en de"),
         ("It has 12,000 rooms.", "Il compte 12 000 chambres.", "en fr"),

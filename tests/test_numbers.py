@@ -78,6 +78,7 @@ def test_the_same_value_passes(source, translation, pair):
     [
         ("彼女は今年、高校1年生だ。", "She is in 10th grade this year.", "ja en"),
         ("او در ۱۵ مهر ۱۴۰۲ آمد.", "He came on 17 October 2023.", "fa en"),
+        ("Only version 1 is supported.", "버전 1만 지원합니다.", "en ko"),
         ("It costs 50 cents.", "Es kostet 0,50 $.", "en de"),
         ("全场打8折。", "Everything is 20% off.", "zh en"),
         ("Sales were -5%.", "Der Umsatz schrumpfte um 5 %.", "en de"),

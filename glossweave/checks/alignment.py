@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from glossweave.checks.lexicon import Lexicon, Side, Stems, stems
@@ -39,7 +39,7 @@ def _goes_on(sentence: str, piece: str) -> bool:
 
 
 class _Text:
-    def __init__(self, prose: Prose, scale: float) -> None:
+    def __init__(self, prose: Prose) -> None:
         self.sentences: list[str] = []
         for piece in prose.sentences or [prose.text]:
             if self.sentences and _goes_on(self.sentences[-1], piece):
@@ -47,7 +47,7 @@ class _Text:
             else:
                 self.sentences.append(piece)
         self.stems = [stems(sentence) for sentence in self.sentences]
-        self.ends = [0.0, *accumulate(size(sentence) * scale for sentence in self.sentences)]
+        self.ends = [0.0, *accumulate(map(size, self.sentences))]
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -79,15 +79,43 @@ class _Evidence:
     def of(self, start: int, end: int, first: int, last: int) -> float:
         """The log odds that these sentences are translated by those from `first` to `last`."""
         window = (1 << last) - (1 << first)
-        found = sum(odds for one in self._found[start:end] for places, odds in one.items() if places & window)
-        return sum(self._absent[start:end]) + found / (last - first) ** 0.2
+        found = sum(
+            [odds for one in self._found[start:end] for places, odds in one.items() if places & window]
+        )
+        return sum(self._absent[start:end]) + found / math.pow(last - first, 0.2)
+
+
+class Sentences:
+    """A paragraph's sentences and those of its translation, and how well their words match."""
+
+    def __init__(self, source: Prose, target: Prose, lexicon: Lexicon) -> None:
+        self.sides = _Text(source), _Text(target)
+        self._lexicon = lexicon
+        self._matches: dict[tuple[Point, Point], float] = {}
+
+    @cached_property
+    def evidence(self) -> tuple[_Evidence, _Evidence]:
+        (source, target), known = self.sides, self._lexicon
+        return _Evidence(source, target, known.source, known.target), _Evidence(
+            target, source, known.target, known.source
+        )
+
+    def match(self, start: Point, end: Point) -> float:
+        """How well those between two points translate each other, apart from their lengths."""
+        if (start, end) not in self._matches:
+            (i, j), (row, column), (forward, backward) = start, end, self.evidence
+            words = forward.of(i, row, j, column) + backward.of(j, column, i, row)
+            self._matches[start, end] = _PER_WORD * words - _PER_SPLIT * (row - i + column - j - 2) ** 0.7
+        return self._matches[start, end]
 
 
 class Alignment:
-    def __init__(self, source: Prose, target: Prose, ratio: float, lexicon: Lexicon) -> None:
-        self.source, self.target = _Text(source, 1.0), _Text(target, 1 / ratio)
-        self._lexicon = lexicon
-        self._end = len(self.source), len(self.target)
+    def __init__(self, sentences: Sentences, ratio: float) -> None:
+        """`ratio` is the size that a translation should have beside its source."""
+        self._sentences = sentences
+        source, target = sentences.sides
+        self._ends = source.ends, [end / ratio for end in target.ends]
+        self._end = len(source), len(target)
 
     @property
     def fit(self) -> float:
@@ -95,21 +123,14 @@ class Alignment:
         return self._before[self._end][0]
 
     def pairs(self) -> Iterator[tuple[Stems, Stems]]:
-        """The sentences that translate each other, from the last to the first."""
-        if 1 in self._end:
-            yield frozenset().union(*self.source.stems), frozenset().union(*self.target.stems)
-            return
-        point = self._end
-        while point != (0, 0):
-            start = self._before[point][1]
-            source, target = self.source.stems[start[0] : point[0]], self.target.stems[start[1] : point[1]]
-            yield frozenset().union(*source), frozenset().union(*target)
-            point = start
+        """The sentences that translate each other."""
+        source, target = (side.stems for side in self._sentences.sides)
+        for (i, j), (row, column) in pairwise(self._path()):
+            yield frozenset().union(*source[i:row]), frozenset().union(*target[j:column])
 
     def gap(self, side: Literal[0, 1]) -> Gap | None:
         """The sentences of the source (0) or the translation (1) that the rest would fit best without."""
-        text, other = (self.source, self.target)[side], (self.target, self.source)[side]
-        if len(text) < 2:
+        if self._end[side] < 2:
             return None
         gaps = (
             (before + self._after[end] - (width - 1), point[side], point[side] + width)
@@ -120,21 +141,28 @@ class Alignment:
         fit, start, stop = max(gaps, default=(0.0, 0, 0))
         if start == stop:
             return None
+        ends = self._ends[side]
         return Gap(
-            " ".join(text.sentences[start:stop]),
-            text.ends[stop] - text.ends[start],
+            " ".join(self._sentences.sides[side].sentences[start:stop]),
+            ends[stop] - ends[start],
             fit - self.fit,
-            self._evidence[side].of(start, stop, 0, len(other)),
-            text.ends[-1] - other.ends[-1],
+            self._sentences.evidence[side].of(start, stop, 0, self._end[1 - side]),
+            ends[-1] - self._ends[1 - side][-1],
         )
 
-    @cached_property
-    def _evidence(self) -> tuple[_Evidence, _Evidence]:
-        source, target = self._lexicon.source, self._lexicon.target
-        return (
-            _Evidence(self.source, self.target, source, target),
-            _Evidence(self.target, self.source, target, source),
-        )
+    def _path(self) -> list[Point]:
+        if 1 in self._end:
+            return [(0, 0), self._end]
+        # The usual case needs no search.
+        diagonal = [(n, n) for n in range(min(self._end) + 1)]
+        if diagonal[-1] == self._end and all(
+            _stretch(*self._sizes(*step)) < 3 for step in pairwise(diagonal)
+        ):
+            return diagonal
+        path = [self._end]
+        while path[-1] != (0, 0):
+            path.append(self._before[path[-1]][1])
+        return path[::-1]
 
     @cached_property
     def _before(self) -> dict[Point, tuple[float, Point]]:
@@ -156,7 +184,7 @@ class Alignment:
     @cached_property
     def _steps(self) -> Sequence[Step]:
         """In the order of their starts. The first joins all with all, so that there is always a way."""
-        left, right = self.source.ends, self.target.ends
+        left, right = self._ends
         near = dict.fromkeys(self._near_diagonal())
         steps = [self._step((0, 0), self._end)]
         for i, j in near:
@@ -169,7 +197,7 @@ class Alignment:
 
     def _near_diagonal(self) -> Iterator[Point]:
         """Only these are tried, so that the time stays linear."""
-        left, right = self.source.ends, self.target.ends
+        left, right = self._ends
         reach = 150 + abs(left[-1] - right[-1]) + 0.05 * left[-1]
         for i, end in enumerate(left):
             middle = bisect_left(right, end * right[-1] / (left[-1] or 1))
@@ -177,14 +205,11 @@ class Alignment:
             yield from ((i, j) for j in columns if abs(end - right[j]) < reach)
 
     def _step(self, start: Point, end: Point) -> Step:
-        (i, j), (row, column), (forward, backward) = start, end, self._evidence
-        words = forward.of(i, row, j, column) + backward.of(j, column, i, row)
-        splits = row - i + column - j - 2
-        due, given = (
-            self.source.ends[row] - self.source.ends[i],
-            self.target.ends[column] - self.target.ends[j],
-        )
-        return start, end, _PER_WORD * words - _PER_SPLIT * splits**0.7 - _stretch(due, given)
+        return start, end, self._sentences.match(start, end) - _stretch(*self._sizes(start, end))
+
+    def _sizes(self, start: Point, end: Point) -> tuple[float, float]:
+        left, right = self._ends
+        return left[end[0]] - left[start[0]], right[end[1]] - right[start[1]]
 
 
 def _stretch(due: float, given: float) -> float:

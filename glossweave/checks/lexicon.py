@@ -33,6 +33,7 @@ _RUN_OF_WORDS = re.compile("[\u0e01-\u109f\u1780-\u17f9]")
 _HANGUL = re.compile(f"[{HANGUL}]")
 
 
+@lru_cache(maxsize=2048)  # a sentence is learnt soon after it is checked
 def stems(text: str) -> Stems:
     """The beginnings of its words, its numbers and a few signs. A Chinese character counts as a word."""
     text = unicodedata.normalize("NFKC", text).lower()
@@ -77,13 +78,11 @@ class Side:
         self.sentences.append(sentence)
 
     def entry(self, stem: str, other: "Side") -> Entry:
-        seen = len(self.places.get(stem, ()))
-        then, entry = self._entries.get(stem, (0, None))
-        if entry is None or seen > 1.4 * then:
-            entry = (seen > 1 and self._learnt(stem, other)) or _unknown(stem)
-            if seen:
-                self._entries[stem] = seen, entry
-        return entry
+        if (seen := len(self.places.get(stem, ()))) < 2:
+            return _unknown(stem)
+        if stem not in self._entries or seen > 1.7 * self._entries[stem][0]:
+            self._entries[stem] = seen, self._learnt(stem, other) or _unknown(stem)
+        return self._entries[stem][1]
 
     def _learnt(self, stem: str, other: "Side") -> Entry | None:
         places, total = self.places[stem], len(self.sentences) + 20
@@ -95,10 +94,11 @@ class Side:
         chance = 0.005
         while len(partners) < _MOST_PARTNERS and len(opposite) > 1:
             together = Counter(chain.from_iterable(opposite))
+            least = max(2, len(opposite) // 5)
             dice = (
                 (2 * (times - 0.5) * scale / (len(opposite) * scale + len(other.places[partner])), partner)
                 for partner, times in together.items()
-                if times > 1 and len(other.places[partner]) < _COMMON * total
+                if times >= least and len(other.places[partner]) < _COMMON * total
             )
             best, partner = max(dice, default=(0.0, ""))
             if best < _LEAST_DICE:

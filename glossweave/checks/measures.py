@@ -1,4 +1,4 @@
-"""What the word after a number does to its value: scale words and units, in the names that CLDR gives them."""
+"""What the word after a number does to its value: scale words and units, as CLDR names them."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -22,8 +22,8 @@ class Unit(NamedTuple):
 
 # Powers of ten. Any language may borrow these, and their users write no space before the next word.
 _SHARED = {
-    "百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "兆": 12, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12,
-    "lakh": 5, "crore": 7,
+    "百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "兆": 12, "백": 2, "천": 3, "만": 4, "억": 8,
+    "조": 12, "lakh": 5, "crore": 7,
 }  # fmt: skip
 # What CLDR lacks, or has only as an abbreviation.
 _MORE = {
@@ -36,7 +36,7 @@ _MORE = {
 }
 # "5m" may be metres, so these give a second value and not the only one.
 _LETTERS = {"k": 3, "к": 3, "w": 4, "m": 6, "mm": 6, "mn": 6, "cr": 7, "b": 9, "bn": 9, "t": 12, "tn": 12}
-_UNITS = {
+_UNITS: dict[str, dict[str, int | Fraction]] = {
     "length": {"millimeter": 1, "centimeter": 10, "meter": 1000, "kilometer": 10**6, "mile": 1_609_344},
     "mass": {"microgram": 1, "milligram": 1000, "gram": 10**6, "kilogram": 10**9, "tonne": 10**12},
     "volume": {"milliliter": 1, "centiliter": 10, "deciliter": 100, "liter": 1000},

@@ -28,22 +28,25 @@ _RANK = re.compile(
 )
 # After these, the same digits may rightly have another magnitude.
 _OTHER_MEASURE = re.compile(
-    r" ?(?:[割成折角毛分厘銭‰¢]|[cp]\b|ct\b|c[eé]nt(?!im[eè]t|ím)|penc|penn|коп|цент|basis|bps|mill?enni|s\b|'s\b)"
+    r" ?(?:[割成折角毛分厘銭‰¢]|[cp]\b|ct\b|c[eé]nt(?!im[eè]t|ím)|penc|penn|коп|цент|basis"
+    r"|bps|mill?enni|s\b|'s\b)"
 )
 # Words that stand for a minus sign.
 _BELOW_ZERO = re.compile(
-    r"m[ií]nus|negat|négat|below|under|sub-?zero|freez|down|loss|lost|f[ae]ll|drop|declin|decreas|deficit|\boff\b"
-    r"|unter|verlust|rückgang|kälte|frost|moins|sous|dessous|baisse|perte|menos|ba[ij]+x?o|meno|sotto|\bmin\b"
-    r"|onder|poniżej|mroz|mráz|pod nul|eksi|м[иі]нус|ниже|нижче|мороз|отрицат|від.ємн|零下|[负負减減降跌亏]|氷点下"
-    r"|マイナス|赤字|영하|마이너스|감소|माइनस|शून्य से|ऋण|تحت|سالب|ناقص|منفی|زیر|מינוס|ลบ|\bâm\b"
+    r"m[ií]nus|negat|négat|below|under|sub-?zero|freez|down|loss|lost|f[ae]ll|drop|declin|decreas|deficit"
+    r"|\boff\b|unter|verlust|rückgang|kälte|frost|moins|sous|dessous|baisse|perte|menos|ba[ij]+x?o|meno"
+    r"|sotto|\bmin\b|onder|poniżej|mroz|mráz|pod nul|eksi|м[иі]нус|ниже|нижче|мороз|отрицат|від.ємн|零下"
+    r"|[负負减減降跌亏]|氷点下|マイナス|赤字|영하|마이너스|감소|माइनस|शून्य से|ऋण|تحت|سالب|ناقص|منفی|زیر"
+    r"|מינוס|ลบ|\bâm\b"
 )
 _MONTH = re.compile(r"(?<!\d)(\d\d?) ?[月월]")
 _CLOCK = re.compile(r"\d ?[ap]\.?m\b|\d[:h]\d\d|\b0\d{3}\b|o.clock|\d ?(?:uhr|h\b|[時时点點시])")
 _LONG_NUMBER = re.compile(r"\d(?:[ ()./-]{0,2}\d){6,}")
 # How far the years of the Persian, Buddhist, Hebrew and Minguo calendars lie from ours.
 _ERAS = {
-    "fa": (621, 622), "ps": (621, 622), "th": (-543,), "lo": (-543,), "km": (-543, -544), "he": (-3760, -3761),
-    "ne": (-56, -57), "am": (7, 8), "zh": (1911,), "ja": (1867, 1911, 1925, 1988, 2018),
+    "fa": (621, 622), "ps": (621, 622), "th": (-543,), "lo": (-543,), "km": (-543, -544),
+    "he": (-3760, -3761), "ne": (-56, -57), "am": (7, 8), "zh": (1911,),
+    "ja": (1867, 1911, 1925, 1988, 2018),
 }  # fmt: skip
 
 
@@ -145,7 +148,9 @@ class _Comparison:
         if old.scaled != new.scaled and old.groups == new.groups:
             # The scale word may stand elsewhere, or be one that we do not know.
             text, number = sides[old.scaled]
-            return not may_hold_scale(text.near(number), text.language)
+            # "It costs 2 or 3" may be thousands, and Korean 만 also means "only".
+            understood = new.power == 3 or new.written.endswith("만")
+            return not understood and not may_hold_scale(text.near(number), text.language)
         if max(map(len, _figures(old))) > 1 or old.scaled or new.scaled or len(old.groups + new.groups) > 2:
             return True
         return self._in_one_place(old, new) and not any(_RANK.search(text.near(n)) for text, n in sides)

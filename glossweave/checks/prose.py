@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import regex
@@ -51,9 +51,10 @@ class Prose:
         self.lower = text.lower()
         self.size = size(text)
 
-    @classmethod
-    def of(cls, tagged: str) -> "Prose":
-        return cls(" ".join(unicodedata.normalize("NFC", markup.plain(tagged)).split()))
+    @staticmethod
+    @lru_cache(maxsize=512)  # a run reads its latest pairs again and again
+    def of(tagged: str) -> "Prose":
+        return Prose(" ".join(unicodedata.normalize("NFC", markup.plain(tagged)).split()))
 
     @cached_property
     def words(self) -> list[str]:

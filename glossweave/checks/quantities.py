@@ -18,7 +18,8 @@ from glossweave.text.scripts import HANGUL, UNSPACED
 _LONGEST = 30  # digits; more are no quantity
 _DIGITS = re.compile(r"\d+")
 _NUMERAL = re.compile(
-    rf"(?:\d{{1,3}}(?:[ '’]\d{{3}})+(?!\d)|\d{{1,{_LONGEST}}}|(?<![^ (-])(?=\.\d))(?:[.,:]\d{{1,{_LONGEST}}}){{0,8}}"
+    rf"(?:\d{{1,3}}(?:[ '’]\d{{3}})+(?!\d)|\d{{1,{_LONGEST}}}|(?<![^ (-])(?=\.\d))"
+    rf"(?:[.,:]\d{{1,{_LONGEST}}}){{0,8}}"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}")
 _FRACTION = re.compile(r"(?: (?=\d[/⁄]))?(\d)?[/⁄]([1-9]\d?)(?![\d/])")
@@ -28,6 +29,7 @@ _ASIAN = re.compile(f"[{UNSPACED}{HANGUL}]")
 _MINUS = re.compile(r"(?:\u2212|(?:^|(?<=[(（=:：,，、为為是はがを])|(?<=[^\d%] ))-)[$€£¥]?$")
 _DASH = re.compile(r"[-–‑‐‒▲△][$€£¥ ]?$")
 _HOMONYMS = ("조", "兆", "百")  # also an article of a law, mega, and the start of "per cent"
+_YEAR = re.compile(r"(?:19|20)\d\d ")  # a year, which a scale word follows by chance
 _RANGE = 12  # characters between two numbers that may share a scale word
 _BOTH_WAYS = ("es", "ar", "fa")  # their countries differ on what a comma means
 
@@ -92,8 +94,8 @@ def _read(text: str, language: Language | None) -> Iterator[Quantity]:
             power, end = 0, numeral.end()
         values, foreign = ({value * 10**power for value in some} for some in (values, foreign))
         if power:
-            year = re.fullmatch(r"(19|20)\d\d ", text[start : numeral.end() + 1])
-            homonym = year or (unit and unit[1] == end) or text[numeral.end() : end].strip() in _HOMONYMS
+            word = text[numeral.end() : end].strip()
+            homonym = word in _HOMONYMS or (unit and unit[1] == end) or _YEAR.match(text, start)
             values, end = _with_lower_places(text, end, values, power, language)
             values |= plain if homonym else set()
         elif letter := letter_scales.at(text, end):

@@ -11,6 +11,7 @@ from functools import cache
 from glossweave.checks.finding import Finding, found, quoted
 from glossweave.checks.identify import detect_language, family
 from glossweave.checks.length import expected_ratio
+from glossweave.checks.negation import negation
 from glossweave.checks.prose import Pair
 
 # Stems in lower case, for each idea, in these languages.
@@ -130,6 +131,9 @@ def _refuses(pair: Pair, cannot: re.Match[str], translating: bool) -> bool | Non
     if translating and _says(_TRANSLATING, near) and not (unable and _says(_NEAR_TRANSLATING, source)):
         return _readable(pair)
     if _says(_SORRY, source) or _says(_DECLINING, source) or _is_in_the_story(pair):
+        return None
+    no = negation(pair.expectation.source)
+    if task and not sorry and no and no.search(source):  # "there is nothing to be done about it"
         return None
     if task and (not unable or (sorry and not _says(_HELPING, source))):
         return _readable(pair) and bool(sorry or not _says(_HELPING, source))

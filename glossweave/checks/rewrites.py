@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from glossweave.checks.alignment import Alignment
+from glossweave.checks.alignment import Alignment, Sentences
 from glossweave.checks.finding import Expectation, Finding, found, quoted
 from glossweave.checks.length import expected_ratio
 from glossweave.checks.lexicon import Lexicon, stems
@@ -36,15 +36,14 @@ class _Rewrite:
         self._old, self._new = normalised(before.text), normalised(after.text)
 
     def lost_sentence(self) -> Iterator[Finding]:
-        gap = Alignment(self._before, self._after, 1.0, Lexicon()).gap(0)
+        gap = Alignment(Sentences(self._before, self._after, Lexicon()), 1.0).gap(0)
         if not gap or gap.gain < 1 or gap.surplus < 0.6 * gap.size:
             return
         # It may rightly go if the draft made it up, or said it twice.
         ratio, lexicon = expected_ratio(self._expectation), self._expectation.lexicon or Lexicon()
-        before, after = (
-            Alignment(self._source, text, ratio, lexicon) for text in (self._before, self._after)
-        )
-        if after.fit < before.fit or len(after.target) < len(after.source) == len(before.target):
+        before, after = (Sentences(self._source, text, lexicon) for text in (self._before, self._after))
+        in_step = len(before.sides[0]) == len(before.sides[1])
+        if in_step or Alignment(after, ratio).fit < Alignment(before, ratio).fit:
             yield found(LOST, f"It loses {quoted(gap.text, 60)}.")
 
     def lost_numbers(self) -> Iterator[Finding]:

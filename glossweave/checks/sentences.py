@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Literal
 
-from glossweave.checks.alignment import Alignment, Gap
+from glossweave.checks.alignment import Alignment, Gap, Sentences
 from glossweave.checks.finding import Expectation, Finding, found, quoted
+from glossweave.checks.identify import family
 from glossweave.checks.length import expected_ratio
 from glossweave.checks.lexicon import Lexicon
 from glossweave.checks.prose import Pair, Prose
@@ -17,8 +19,8 @@ _MESSAGES = {
 }
 
 # A logistic regression on `evidence`, and two thresholds on its log odds: see `benchmarks/losses.py --fit`.
-_WEIGHTS = (-16.03, 3.23, 1.06, -0.06, 22.53, 1.59)
-_CLEAR, _LIKELY = 2.2, -1.4
+_WEIGHTS = (-16.14, 3.21, 1.08, -0.13, 21.15, 1.67)
+_CLEAR, _LIKELY = 2.4, -1.5
 
 
 def learn(lexicon: Lexicon, pairs: Iterable[tuple[str, str]], ratio: float) -> None:
@@ -26,7 +28,7 @@ def learn(lexicon: Lexicon, pairs: Iterable[tuple[str, str]], ratio: float) -> N
     for source, translation in pairs:
         if lexicon.wants(source):
             # Aligned without it, so that it cannot confirm its own mistakes.
-            alignment = Alignment(Prose.of(source), Prose.of(translation), ratio, Lexicon())
+            alignment = Alignment(Sentences(Prose.of(source), Prose.of(translation), Lexicon()), ratio)
             lexicon.learn(source, alignment.pairs())
 
 
@@ -38,23 +40,41 @@ def unmatched_sentences(pair: Pair) -> Iterator[Finding]:
     # Subtitles may be condensed, and Thai and Lao mark no sentence ends.
     scripts = {language.script for language in (expectation.source, expectation.target) if language}
     can_tell = not pair.segment.limits and scripts.isdisjoint(("Thai", "Laoo"))
+    from_chinese = expectation.source and family(expectation.source.base) == "zh"
     for check, gap in zip(UNMATCHED, gaps(pair.source, pair.target, expectation), strict=True):
-        if gap and (odds := _odds(gap)) > (_LIKELY if can_tell else _CLEAR):
+        # Until the run shows its ratio, a wordy translation from Chinese is nothing to remark on.
+        usual = check == ADDED and not expectation.ratio and from_chinese
+        if gap and (odds := _odds(gap)) > (_LIKELY if can_tell and not usual else _CLEAR):
             yield found(check, _MESSAGES[check].format(quoted(gap.text, 60)), sure=can_tell and odds > _CLEAR)
 
 
 def gaps(source: Prose, target: Prose, expectation: Expectation) -> list[Gap | None]:
     """The likeliest lost sentences, and the likeliest added ones."""
-    ratio, lexicon = expected_ratio(expectation), expectation.lexicon or Lexicon()
-    alignment = Alignment(source, target, ratio, lexicon)
-    likeliest = [alignment.gap(0), alignment.gap(1)]
-    if not any(gap and gap.gain > -2 for gap in likeliest):
-        return likeliest
-    # Or it is only terse or wordy throughout, as literary Chinese is in any translation.
-    own = target.size / source.size
-    spread = 0.12 if expectation.ratio else 0.6 if source.dense and own > ratio else 0.2
-    even = Alignment(source, target, own, lexicon).fit - math.log(own / ratio) ** 2 / (2 * spread**2)
-    return [gap and gap._replace(gain=gap.gain - max(0, even - alignment.fit)) for gap in likeliest]
+    ratio = expected_ratio(expectation)
+    sentences = Sentences(source, target, expectation.lexicon or Lexicon())
+    alignment = Alignment(sentences, ratio)
+
+    def weighed(side: Literal[0, 1]) -> Gap | None:
+        """A paragraph may be terse or wordy throughout, so each reading is also tried at its own ratio."""
+        gap = alignment.gap(side)
+        if not gap or gap.gain < -2:
+            return gap
+        whole = target.size / source.size
+        rest = (target.size - side * gap.size * ratio + 1) / (source.size - (1 - side) * gap.size + 1)
+        without = Alignment(sentences, rest)
+        again = without.gap(side)
+        with_gap = max(
+            alignment.fit + gap.gain, without.fit + again.gain - oddness(rest) if again else -math.inf
+        )
+        complete = max(alignment.fit, Alignment(sentences, whole).fit - oddness(whole))
+        return gap._replace(gain=with_gap - complete)
+
+    def oddness(own: float) -> float:
+        # Literary Chinese takes twice the room that modern Chinese does, which only the run's ratio shows.
+        spread = 0.12 if expectation.ratio else 0.6 if source.dense and own > ratio else 0.2
+        return math.log(own / ratio) ** 2 / (2 * spread**2)
+
+    return [weighed(0), weighed(1)]
 
 
 def as_warning(finding: Finding) -> Finding:

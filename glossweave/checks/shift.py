@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from glossweave.checks.quantities import numbers_in
 from glossweave.checks.prose import Prose
+from glossweave.checks.quantities import numbers_in
 
 _EVIDENCE = 7.0  # how much better another arrangement must fit, roughly in log odds
 _MOST_SUSPECTS = 12
