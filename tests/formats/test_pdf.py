@@ -89,7 +89,8 @@ def test_a_paragraph_runs_on_past_a_picture_at_the_head_of_the_next_column():
 
 
 def test_a_running_head_is_translated_once_and_keeps_each_page_number():
-    head = "#set page(margin: 50pt, header-ascent: 50%, header: context [Harbour report, page #counter(page).display()])\n"
+    head = "#set page(margin: 50pt, header-ascent: 50%)\n"
+    head += "#set page(header: context [Harbour report, page #counter(page).display()])\n"
     source = typeset(head + "#pagebreak()".join(["Monday.", "Tuesday.", "Friday."]))
     assert texts(source) == ["Harbour report, page <x1/>", "Monday.", "Tuesday.", "Friday."]
     output = translate(source).data
@@ -132,6 +133,18 @@ def test_hidden_text_is_never_sent_or_shown():
     source = saved(drawn(shown("In plain sight") + "".join(hidden)))
     assert texts(source) == ["In plain sight"]
     assert (pixels(translate(source).data)[75:] == pixels(source)[75:]).all()
+
+
+def test_a_label_on_a_black_bar_does_not_bring_out_the_text_under_it():
+    label = shown("WITHHELD", setup="1 g")
+    assert texts(drawn(shown("The name of the witness") + "20 340 200 30 re f\n" + label)) == ["WITHHELD"]
+
+
+def test_text_that_is_cut_off_at_its_cell_does_not_run_into_the_next():
+    cell = f"q 30 340 56 30 re W n {shown('Paid for bills 138 and 140 and 142')} Q\n"
+    source = saved(drawn(cell + shown("26406576", 110)))
+    assert texts(source) == ["Paid for bills"]
+    assert place_of("26406576", translate(source).data) == pytest.approx(place_of("26406576", source))
 
 
 @needs("Noto Sans CJK JP")
@@ -332,6 +345,11 @@ def test_a_new_edition_changes_only_the_segments_whose_words_changed():
         assert texts(typeset(setup + "\n\n".join(edition))) == edition
 
 
+def test_a_long_document_is_translated_to_its_last_page():
+    output = translate(drawn(*(shown(f"Day {day}", y=200) for day in range(101)))).data
+    assert [text_on(output, page) for page in (0, 99, 100)] == ["DAY 0", "DAY 99", "DAY 100"]
+
+
 # Scans
 
 
@@ -365,6 +383,15 @@ def test_a_scan_with_an_ocr_layer_is_covered_and_translated(words):
     assert text_on(output) == "Ja."
     assert pixels(saved(pdf))[:, 50:].min() < 100
     assert pixels(output)[:, 50:].min() > 240
+
+
+def test_a_seal_that_was_read_as_large_letters_is_not_painted_over():
+    picture = typeset(f"{SENTENCE[:40]}\n#place(dx: 60pt, dy: 150pt, circle(radius: 70pt, stroke: 2pt))")
+    reading = shown(SENTENCE[:40], y=363, setup="3 Tr") + shown("Seal", 80, 130, "/F 60 Tf 3 Tr")
+    source = saved(scanned(picture, reading))
+    output, warnings = translate(source)
+    assert warnings == ["page 1: large lettering that is part of a picture is not translated"]
+    assert (pixels(output)[100:] == pixels(source)[100:]).all()
 
 
 def test_a_file_of_scans_is_refused_with_the_way_forward():

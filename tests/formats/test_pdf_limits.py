@@ -236,6 +236,7 @@ def mutated(data, seed):
     return bytes(changed)
 
 
+@pytest.mark.filterwarnings("ignore:Unexpected end of stream")
 def test_a_mutated_file_is_refused_on_reading_or_else_is_written():
     source, translated = typeset(SMALL, timestamp=0), 0
     for seed in range(45):

@@ -1,6 +1,6 @@
 """Walks a page's drawing instructions, and says where each one puts text, a thin shape or a picture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,12 +17,14 @@ from glossweave.formats.pdf.objects import entry
 _DEVICE_SPACES = {"g": "/DeviceGray", "rg": "/DeviceRGB", "k": "/DeviceCMYK"}
 _SPACINGS = {"Tc": "spacing", "Tw": "word_spacing", "Tz": "stretch", "TL": "leading", "Ts": "rise"}
 _NUMBERS = _SPACINGS | {"Tr": "mode", "w": "line_width"}
+_EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
 _FILLS = ("f", "F", "f*", "B", "B*", "b", "b*")
 
 
 @dataclass(slots=True)
 class State:
     matrix: Matrix = field(default_factory=Matrix)
+    clip: Box = _EVERYWHERE  # around what can be seen
     font: Font | None = None
     size: float = 0
     spacing: float = 0
@@ -91,10 +93,20 @@ class Shape(NamedTuple):
     box: Box
     paint: Paint
     stroked: bool
+    after: int  # so many glyphs
+    is_panel: bool  # a filled, upright rectangle
 
 
 class Picture(NamedTuple):
     box: Box
+
+
+def _points(path: Sequence[Any]) -> Iterator[tuple[float, float]]:
+    for step in path:
+        numbers = [float(number) for number in step.operands]
+        if len(numbers) == 4 and str(step.operator) == "re":
+            numbers[2:] = numbers[0] + numbers[2], numbers[1] + numbers[3]
+        yield from zip(numbers[::2], numbers[1::2], strict=True)
 
 
 def _named(resources: Any, kind: str, name: Any) -> Any:
@@ -110,7 +122,7 @@ class Walk:
         self._state = State()
         self._line = Matrix()
         self._advance = 0.0  # since the start of `_line`
-        self._points: list[Any] = []
+        self._path: list[Any] = []
         self._marked: list[Alternative | None] = [None]
         self._glyphs = self._shapes = self._instructions = 0
 
@@ -126,11 +138,15 @@ class Walk:
             operator = instruction.operator.unparse().decode("latin-1")
             try:
                 if operator in ("m", "l", "c", "v", "y", "re"):
-                    self._points.append(instruction)
+                    self._path.append(instruction)
                 elif operator in ("Tj", "TJ", "'", '"'):
                     yield from self._show(Place(stream, at), operator, instruction.operands)
                 elif operator in (*_FILLS, "S", "s", "n"):
                     yield from self._paint(Place(stream, at), operator)
+                elif operator in ("W", "W*"):
+                    self._state.clip = self._state.clip.within(
+                        around(_points(self._path)).through(self._state.matrix)
+                    )
                 elif operator == "q":
                     saved.append(copy(self._state))
                 elif operator == "Q":
@@ -231,16 +247,21 @@ class Walk:
         self._glyphs += len(codes)
 
     def _paint(self, place: Place, operator: str) -> Iterator[Shape]:
-        path, self._points, state = self._points, [], self._state
+        path, self._path, state = self._path, [], self._state
         filled = operator in _FILLS
         if operator == "n" or not 0 < len(path) <= 10:
             return
-        points: list[tuple[float, float]] = []
-        for step in path:
-            numbers = [float(number) for number in step.operands]
-            if len(numbers) == 4 and str(step.operator) == "re":
-                numbers[2:] = numbers[0] + numbers[2], numbers[1] + numbers[3]
-            points += zip(numbers[::2], numbers[1::2], strict=True)
+        points = list(_points(path))
+        straight = len({x for x, _ in points}) == len({y for _, y in points}) == 2 and len(path) not in (2, 3)
+        is_panel = filled and straight and state.matrix.b == state.matrix.c == 0
         box = around(points).grown(0 if filled else state.line_width / 2).through(state.matrix)
         self._shapes += 1
-        yield Shape(place, self._shapes, box, state.fill if filled else state.stroke, not filled)
+        yield Shape(
+            place,
+            self._shapes,
+            box,
+            state.fill if filled else state.stroke,
+            not filled,
+            self._glyphs,
+            is_panel,
+        )

@@ -101,8 +101,9 @@ def _glyphs(run: Run, view: Matrix) -> Iterable[Glyph]:
     else:
         size = abs(high) * font.em
         e, f = e + c * shown.state.rise, f + d * shown.state.rise
-    if not 0.5 < size < 5000:
+    if not 0.5 < size < 5000 or min(shown.state.clip.width, shown.state.clip.height) <= 0:
         return
+    clip = shown.state.clip.through(view)
     for number, (code, offset) in enumerate(zip(shown.codes, shown.offsets, strict=False), shown.first):
         text, advance, ink = font.characters[code]
         if text.isspace() or not (text or ink):
@@ -117,7 +118,8 @@ def _glyphs(run: Run, view: Matrix) -> Iterable[Glyph]:
             box = Box(x + ink.x0 * wide, y + ink.y1 * high, x + ink.x1 * wide, y + ink.y0 * high)
         else:
             box = Box(x + ink.x0 * wide, y + ink.y0 * high, x + ink.x1 * wide, y + ink.y1 * high)
-        yield Glyph(number, run, text, x, end, y, size, box)
+        if box.meets(clip):
+            yield Glyph(number, run, text, x, end, y, size, box)
 
 
 def _is_last_but_a_space(shown: Shown, number: int) -> bool:

@@ -1,7 +1,8 @@
 """Reads a page into frames."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from statistics import median
 from typing import Any
 
@@ -75,6 +76,7 @@ class PageReader:
         pictures = [each.box.through(canvas.view.matrix) for each in self._drawn if isinstance(each, Picture)]
         width, height = canvas.view.size
         shown = {g for g in glyphs if g.run.shown.state.mode != 3 and canvas.shows_text(g.ink)}
+        shown -= self._under_panels(glyphs, shown, canvas.view)
         under_scan = len(shown) < len(glyphs) / 10 and any(
             box.width * box.height > 0.8 * width * height for box in pictures
         )
@@ -86,12 +88,28 @@ class PageReader:
             self._page.notes.append("text that is filled with a picture is not translated")
         return [g for g in glyphs if (g.scanned or g in shown) and g.run.shown.state.mode < 4]
 
+    def _under_panels(self, glyphs: Sequence[Glyph], shown: set[Glyph], view: View) -> set[Glyph]:
+        """A panel that hides one glyph hides all under it, also where other text is written on top."""
+        hidden = [glyph for glyph in glyphs if glyph not in shown and glyph.run.shown.state.mode != 3]
+        covered: set[Glyph] = set()
+        for panel in (each for each in self._drawn if hidden and isinstance(each, Shape) and each.is_panel):
+            box = panel.box.through(view.matrix)
+            if any(_under(box, panel.after, hidden)):
+                covered.update(_under(box, panel.after, glyphs))
+        return covered
+
     def _frames(self, lines: list[Line], across: list[Box], canvas: Canvas) -> list[Frame]:
         for line in lines:
             mark_kept(line, self._has_code)
         scanned = [line for line in lines if line.glyphs[0].scanned]
         covers = {line.glyphs[0]: _cover(line, canvas) for line in scanned}
         usual = median(line.size for line in scanned for _ in line.glyphs) if scanned else 0
+        if drawn := [
+            line for line in scanned if _is_lettering(line, covers[line.glyphs[0]][0], usual, canvas)
+        ]:
+            self._page.notes.append("large lettering that is part of a picture is not translated")
+            lines = [line for line in lines if line not in drawn]
+            covers = {line.glyphs[0]: covers[line.glyphs[0]] for line in scanned if line not in drawn}
         for line in scanned:  # a reading's sizes are estimates
             line.size = usual if abs(line.size - usual) < 0.2 * usual else line.size
         for box, _, _ in covers.values():
@@ -121,6 +139,12 @@ class PageReader:
         for room, frame in frames.items():
             frame.above = frames[room.above] if room.above else None
         return list(frames.values())
+
+
+def _under(box: Box, after: int, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
+    for glyph in takewhile(lambda glyph: glyph.number < after, glyphs):
+        if box.holds(*glyph.ink[:2]) and box.holds(*glyph.ink[2:]):
+            yield glyph
 
 
 def _has_text(annotation: Any) -> bool:
@@ -171,6 +195,12 @@ def _cover(line: Line, canvas: Canvas) -> Cover:
             if not canvas.has_ink(box._replace(**{inner: edge})):
                 break
     return box, *canvas.paper_and_ink(box)
+
+
+def _is_lettering(line: Line, cover: Box, usual: float, canvas: Canvas) -> bool:
+    """Whether its cover would cut through a picture, such as a seal."""
+    edges = cover._replace(y1=cover.y0 + 1), cover._replace(y0=cover.y1 - 1)
+    return line.size > 2 * usual and any(map(canvas.has_ink, edges))
 
 
 def _frame(room: Room, reader: SpanReader, view: View, covers: dict[Glyph, Cover]) -> Frame:

@@ -13,8 +13,9 @@ from glossweave.formats.pdf.frames import Drawing, Frame, Kept, Link, Span, Styl
 from glossweave.text.languages import Language
 
 ASCENT = 0.8  # em, as in the template
+_TEMPLATE = files(__package__).joinpath("template.typ").read_bytes()
 _AT_A_TIME = 300  # frames
-_NO_BREAK, _BREAK = "\u2060", "\u200b"
+_NO_BREAK = "\u2060"
 _LEFT_TO_RIGHT, _RIGHT_TO_LEFT, _END = "\u2066", "\u2067", "\u2069"
 
 
@@ -41,8 +42,6 @@ class Setting:
 class Typesetter:
     def __init__(self, target: Language) -> None:
         self._target = target
-        template = files(__package__).joinpath("template.typ").read_bytes()
-        self._compiler = typst.Compiler(template, font_paths=typefaces.installed())
         self._styles: dict[Style, int] = {}
         # What the links in the last output stand for, by the number in their address.
         self.anchors: list[Link | tuple[Drawing, float]] = []
@@ -70,7 +69,7 @@ class Typesetter:
             }
             for sheet in sheets
         ]
-        output = self._compiler.compile(sys_inputs=self._inputs(sheets=pages), timestamp=0, pdf_tags=False)
+        output = typst.compile(_TEMPLATE, timestamp=0, pdf_tags=False, **self._inputs(sheets=pages))
         assert isinstance(output, bytes)
         return output
 
@@ -78,22 +77,14 @@ class Typesetter:
         return self._target.right_to_left if frame.may_turn else frame.view.mirrored
 
     def _measure(self, **asked: Any) -> Any:
-        template = files(__package__).joinpath("template.typ").read_bytes()
-        found = typst.query(
-            template,
-            "<measures>",
-            "value",
-            True,
-            font_paths=typefaces.installed(),
-            sys_inputs=self._inputs(**asked),
-        )
+        found = typst.query(_TEMPLATE, "<measures>", "value", True, **self._inputs(**asked))
         self.anchors, self._styles = [], {}
         return json.loads(found)
 
-    def _inputs(self, **asked: Any) -> dict[str, str]:
+    def _inputs(self, **asked: Any) -> dict[str, Any]:
         styles = list(map(self._style, self._styles))
         job = {"language": self._target.base, "styles": styles, "widths": [], "lines": [], "sheets": []}
-        return {"job": json.dumps(job | asked)}
+        return {"font_paths": typefaces.installed(), "sys_inputs": {"job": json.dumps(job | asked)}}
 
     def _frame(self, setting: Setting, pitch: float) -> dict[str, Any]:
         frame, room = setting.frame, setting.frame.room

@@ -87,7 +87,7 @@ def serve() -> None:
             with suppress(ValueError):  # it is lower already
                 resource.setrlimit(limit, (most, most))
     sys.setrecursionlimit(10_000)  # pickle follows each frame to the one above it
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         sys.stdout.buffer.write(pickle.dumps(_outcome(*pickle.load(sys.stdin.buffer))))
         sys.stdout.buffer.flush()
 
