@@ -346,8 +346,8 @@ def test_a_new_edition_changes_only_the_segments_whose_words_changed():
 
 
 def test_a_long_document_is_translated_to_its_last_page():
-    output = translate(drawn(*(shown(f"Day {day}", y=200) for day in range(101)))).data
-    assert [text_on(output, page) for page in (0, 99, 100)] == ["DAY 0", "DAY 99", "DAY 100"]
+    output = translate(drawn(*(shown(f"Day {day}", y=200) for day in range(51)))).data
+    assert [text_on(output, page) for page in (0, 49, 50)] == ["DAY 0", "DAY 49", "DAY 50"]
 
 
 # Scans

@@ -42,6 +42,7 @@ class Setting:
 class Typesetter:
     def __init__(self, target: Language) -> None:
         self._target = target
+        self._cached = 0
         self._styles: dict[Style, int] = {}
         # What the links in the last output stand for, by the number in their address.
         self.anchors: list[Link | tuple[Drawing, float]] = []
@@ -70,6 +71,7 @@ class Typesetter:
             for sheet in sheets
         ]
         output = typst.compile(_TEMPLATE, timestamp=0, pdf_tags=False, **self._inputs(sheets=pages))
+        self._count(sum(map(len, sheets)))
         assert isinstance(output, bytes)
         return output
 
@@ -79,7 +81,16 @@ class Typesetter:
     def _measure(self, **asked: Any) -> Any:
         found = typst.query(_TEMPLATE, "<measures>", "value", True, **self._inputs(**asked))
         self.anchors, self._styles = [], {}
+        self._count(sum(map(len, asked.values())))
         return json.loads(found)
+
+    def _count(self, frames: int) -> None:
+        """Empties Typst's cache now and then. It keeps a layout until ten more documents are compiled."""
+        self._cached += frames
+        if self._cached >= 3 * _AT_A_TIME:
+            self._cached = 0
+            for _ in range(11):
+                typst.compile(b"", font_paths=typefaces.installed())
 
     def _inputs(self, **asked: Any) -> dict[str, Any]:
         styles = list(map(self._style, self._styles))

@@ -16,7 +16,7 @@ from glossweave.formats.pdf.geometry import Box, View
 from glossweave.formats.pdf.objects import annotations, copied
 from glossweave.formats.pdf.typesetter import Setting, Typesetter
 
-_SHEETS_AT_A_TIME = 100
+_SHEETS_AT_A_TIME = 50
 
 
 class Writer:
