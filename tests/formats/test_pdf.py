@@ -221,6 +221,15 @@ def test_an_underline_moves_with_its_words():
     assert (row[30:44] > 200).all()
 
 
+def test_a_tile_of_the_background_is_not_taken_for_a_highlight():
+    tiles = ["0 0 300 347", "0 359 300 41", "0 347 30 12", "30 347 36 12", "66 347 234 12"]
+    source = drawn(
+        "q 1 0 0 rg " + " ".join(f"{tile} re f" for tile in tiles) + " Q " + shown("Monday is first")
+    )
+    output = translate(source, lambda _: "Ja").data
+    assert pixels(output)[:, :, 1].max() == 0
+
+
 def test_code_stays_and_is_reported():
     source = typeset(f"{LONG} Call `sail()` first.\n```\nreturn the_ferry\n```")
     output, warnings = translate(source)

@@ -20,6 +20,8 @@ def attach_shapes(lines: Sequence[Line], shapes: Iterable[Shape], canvas: Canvas
     heights = [line.y for line in by_height]
     for shape in shapes:
         box = shape.box.through(matrix)
+        if not canvas.has_ink(box.grown(1)):
+            continue  # it has no edges, as a tile of a flattened background
         for line in by_height[bisect_left(heights, box.y0 - 8) : bisect_right(heights, box.y1 + 20)]:
             if _attach(line, shape._replace(box=box)):
                 canvas.claim(box.grown(1.2), FREE)

@@ -147,6 +147,8 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
         return False
     if gap < _WORD_GAP or (gap < 3 and [glyph.text for glyph in right.glyphs[:3]] == [".", ".", "."]):
         return True
+    if left.glyphs[-1].run.shown.state.clip != right.glyphs[0].run.shown.state.clip:
+        return False  # a spreadsheet clips each cell by itself
     if min(abs(right.first - left.last), abs(left.first - right.last)) > 3:
         return False
     usual = max((b.x0 - a.x1 for piece in (left, right) for a, b in pairwise(piece.glyphs)), default=0) / em
