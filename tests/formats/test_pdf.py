@@ -110,6 +110,11 @@ def test_only_a_hyphen_that_divided_a_word_is_dropped():
     ]
 
 
+def test_the_heads_of_a_table_without_rules_are_apart():
+    table = "#table(columns: 2, stroke: none, align: (left, right))[Port][Passengers][New Haven][20,116,842]"
+    assert texts(typeset(table)) == ["Port", "Passengers", "New Haven"]
+
+
 def test_line_numbers_are_no_part_of_a_typescript():
     pdf = drawn(
         "".join(shown(row + 1, 15, 370 - 20 * row) for row in range(15))

@@ -170,7 +170,8 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
         return covered and gap < (2.2 if justified else 1.3 if len(left.glyphs + right.glyphs) > 20 else 0)
     evenly_spaced = sum(abs((b.x0 - a.x1) / em - gap) < 0.03 for a, b in pairwise(band)) > 1
     worded = any(glyph.text.islower() for glyph in left.glyphs + right.glyphs)
-    return worded and (evenly_spaced or (covered and justified))
+    are_heads = len(band) == 2 and left.text[:1].isupper() and right.text[:1].isupper()
+    return worded and not are_heads and (evenly_spaced or (covered and justified))
 
 
 def _figures_below(band: Sequence[Line], below: Sequence[Sequence[Line]]) -> list[Glyph]:
