@@ -147,6 +147,8 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
         return False
     if gap < _WORD_GAP or (gap < 3 and [glyph.text for glyph in right.glyphs[:3]] == [".", ".", "."]):
         return True
+    if left.glyphs[-1].run.shown.state.clip != right.glyphs[0].run.shown.state.clip:
+        return False  # a spreadsheet clips each cell by itself
     if min(abs(right.first - left.last), abs(left.first - right.last)) > 3:
         return False
     usual = max((b.x0 - a.x1 for piece in (left, right) for a, b in pairwise(piece.glyphs)), default=0) / em
@@ -168,7 +170,8 @@ def _is_one_line(left: Line, right: Line, band: Sequence[Line], near: Sequence[S
         return covered and gap < (2.2 if justified else 1.3 if len(left.glyphs + right.glyphs) > 20 else 0)
     evenly_spaced = sum(abs((b.x0 - a.x1) / em - gap) < 0.03 for a, b in pairwise(band)) > 1
     worded = any(glyph.text.islower() for glyph in left.glyphs + right.glyphs)
-    return worded and (evenly_spaced or (covered and justified))
+    are_heads = len(band) == 2 and left.text[:1].isupper() and right.text[:1].isupper()
+    return worded and not are_heads and (evenly_spaced or (covered and justified))
 
 
 def _figures_below(band: Sequence[Line], below: Sequence[Sequence[Line]]) -> list[Glyph]:
