@@ -20,6 +20,7 @@ A healthy reply depends on the options and the prompt alone. A prompt with no cl
 - "at most N terms" limits the terms in a reply.
 
 translate  A made-up language, word by word. Placeholders, digits, punctuation and escapes stay.
+           "3 million" becomes 3000000.
 prepass    A brief, and terms for names: those in `<c term>` first, then the most frequent.
 reflect    Notes (by `note_rate`, and where a given term is absent), new names as drafted, two gists.
 entities   New names as drafted.         summary  Two summaries.         retrieve  Two picks.

@@ -1,6 +1,7 @@
 """Word-by-word translation into the made-up language, and the ways to recognise its results."""
 
 import re
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ _WORD = re.compile(
 _INNER_SPACE = re.compile(rf"(?<=[{_HAN}{_KANA}])\s+(?=[{_HAN}{_KANA}])")
 _HINT = re.compile(r'(<[gx]\d+) is="[^"]*"')
 _SUFFIX = re.compile(r"(ing|ly|ed|ions?|ness|ments?|ous|ful|less|ble|ity|ive|[ae]nce|est|ate|ies|i[sz]e)$")
+_POWERS = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_POWERS |= {"千": 3, "万": 4, "亿": 8, "億": 8}
+_PLACE = rf"(\d+(?:,\d{{3}})*(?:\.\d+)?)((?:[ -]?(?:{'|'.join(_POWERS)})(?![a-z]))+)"
+_SCALED = re.compile(rf"(?:{_PLACE})+(?P<rest>\d*)")
 # Where the tokenizer misleads.
 _NAMES = (
     "Adam Alice Anna Anne Berlin Bob David England France George James Jane John London Maria Mary Paris "
@@ -49,6 +54,15 @@ def whole(pattern):
 def in_prose(pattern, text):
     """The matches of a pattern that are whole words and stand outside placeholders and escapes."""
     return [match for match in re.finditer(f"{MARKUP}|({whole(pattern)})", text) if match[1]]
+
+
+def _in_digits(scaled):
+    """The made-up language has no scale words, and a healthy model keeps a number's value."""
+    places = (
+        Decimal(digits.replace(",", "")) * 10 ** sum(map(_POWERS.get, re.findall("|".join(_POWERS), scales)))
+        for digits, scales in re.findall(_PLACE, scaled[0])
+    )
+    return str(int(sum(places)) + int(scaled["rest"] or 0))
 
 
 def words(text):
@@ -137,7 +151,8 @@ class Language:
     def pieces(self, source):
         """Translated words, untouched text, and the mentions that are still to be spelt."""
         pieces, after_word = [], False
-        for gap, word in self._scan(_INNER_SPACE.sub("", _HINT.sub(r"\1", source))):
+        source = _SCALED.sub(_in_digits, _HINT.sub(r"\1", source))
+        for gap, word in self._scan(_INNER_SPACE.sub("", source)):
             touching = after_word and word and gap in ("", " ")
             pieces += [self.script.space if touching else gap, word]
             after_word = bool(word)
