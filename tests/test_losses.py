@@ -167,7 +167,7 @@ def test_the_neighbours_of_a_short_translation_are_not_paid_for_again(cli, serve
         return editing(text, hit, lambda draft: draft[: len(draft) * 55 // 100])
 
     spoil(server, monkeypatch, nearly_half, when=MARK)
-    book = Book(cli, marked(8, 3), "--quality", "fast")
+    book = Book(cli, marked(8, 3), "--quality", "fast", to="cs")  # as long as English, like the stand-in's
     assert book.translate().code == 0 and drafted(server.calls[1:]) == [book.paragraphs[3]]
 
 
