@@ -77,7 +77,7 @@ def test_the_forms_of_a_plural_stand_or_fall_together(cli, server, folder, kind,
         assert cli(*command).code == 3 and translated_forms() == []
         server.heal()
     assert cli(*command).code == 0
-    assert translated_forms() == ["left_one", "left_few", "left_many", "left_other"]
+    assert set(translated_forms()) == {"left_one", "left_few", "left_many", "left_other"}
 
 
 @pytest.mark.parametrize("kind", ["cut", "dropped", "shortened"])

@@ -36,6 +36,8 @@ class _Rewrite:
         self._old, self._new = normalised(before.text), normalised(after.text)
 
     def lost_sentence(self) -> Iterator[Finding]:
+        if self._after.size >= self._before.size:
+            return
         gap = Alignment(Sentences(self._before, self._after, Lexicon()), 1.0).gap(0)
         if not gap or gap.gain < 1 or gap.surplus < 0.6 * gap.size:
             return

@@ -42,9 +42,11 @@ def unmatched_sentences(pair: Pair) -> Iterator[Finding]:
     can_tell = not pair.segment.limits and scripts.isdisjoint(("Thai", "Laoo"))
     from_chinese = expectation.source and family(expectation.source.base) == "zh"
     for check, gap in zip(UNMATCHED, gaps(pair.source, pair.target, expectation), strict=True):
-        # Until the run shows its ratio, a wordy translation from Chinese is nothing to remark on.
-        usual = check == ADDED and not expectation.ratio and from_chinese
-        if gap and (odds := _odds(gap)) > (_LIKELY if can_tell and not usual else _CLEAR):
+        # Literary Chinese is so terse that a right translation can look padded, and only a ratio shows it.
+        wordy = check == ADDED and bool(from_chinese)
+        if wordy and not expectation.ratio:
+            continue
+        if gap and (odds := _odds(gap)) > (_LIKELY if can_tell else _CLEAR):
             yield found(check, _MESSAGES[check].format(quoted(gap.text, 60)), sure=can_tell and odds > _CLEAR)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rapidfuzz.distance import Indel
+
 from glossweave import prompts
 from glossweave.checks import Finding
 from glossweave.checks.sentences import as_warning
@@ -17,6 +19,7 @@ from glossweave.text import markup
 
 _STANDS_ALONE = 12  # tokens
 _NEIGHBOUR_CHARACTERS = 200
+_A_SENTENCE = 12  # characters, of a short one in Chinese
 
 
 async def improve(run: Run, state: Lane) -> Json:
@@ -62,7 +65,11 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
             run.warn("edit", f"some of the reviewer's notes await the next run: {answer.failure}")
         written = {row.number: replies.translation(t.text, row.segment) for row, t in answer.addressed("t")}
         texts = [written.get(row.number) for row in answer.items]
-        verdicts = findings_on(run, [row.segment for row in answer.items], texts)
+        align = any(
+            _is_recast(row.work.translation or "", text)
+            for row, text in zip(answer.items, texts, strict=True)
+        )
+        verdicts = findings_on(run, [row.segment for row in answer.items], texts, align=align)
         for row, text, findings in zip(answer.items, texts, verdicts, strict=True):
             if text is None and answer.failure:
                 continue
@@ -72,8 +79,8 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
             findings = [as_warning(f) if f.check in known else f for f in findings]
             worse = errors(findings) or [finding for finding in findings if finding.check not in known]
             if text is not None and text == row.work.translation:
-                continue  # the editor stands by the draft
-            if text is not None and not (worse := worse or lost_by_edit(run, row, text)):
+                kept[str(row.number)] = text  # the editor stands by it
+            elif text is not None and not (worse := worse or lost_by_edit(run, row, text)):
                 row.work.rewrite(text, findings)
                 kept[str(row.number)] = text
             elif row.work.note and "edit" not in known:
@@ -81,3 +88,8 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
                 row.work.set_findings_of("edit", [Finding("edit", "warning", message)])
         run.save(answer.items, record=True)
     return kept
+
+
+def _is_recast(draft: str, rewrite: str | None) -> bool:
+    """Whether enough has changed for a sentence to have come or gone."""
+    return rewrite is not None and Indel.distance(draft, rewrite, score_cutoff=_A_SENTENCE) > _A_SENTENCE

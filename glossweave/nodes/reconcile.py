@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from glossweave import prompts
-from glossweave.checks.sentences import UNMATCHED
 from glossweave.memory.summaries import merge
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
@@ -101,8 +100,7 @@ def _edit(run: Run, case: Case, edits: Sequence[replies.Edit]) -> bool:
     before, text = row.work.translation or "", case.before + text + case.after
     if text == before or lost_by_edit(run, row, text):
         return False
-    # What the alignment says of it, it said of the text that was accepted.
-    if any(fault.check not in UNMATCHED for fault in errors(findings_on(run, [row.segment], [text])[0])):
+    if errors(findings_on(run, [row.segment], [text], align=False)[0]):
         return False
     row.work.rewrite(text)
     return True

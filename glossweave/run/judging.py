@@ -1,6 +1,7 @@
 """Running the checks with what the run knows, and keeping what passes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from glossweave.checks import Expectation, Finding, check_batch, check_form, length_ratio
 from glossweave.checks.length import expected_ratio
@@ -25,12 +26,17 @@ def expectation(run: Run, kept: Sequence[str] = ()) -> Expectation:
     return Expectation(run.source, run.target, run.ratio, kept, run.lexicon)
 
 
-def findings_on(run: Run, segments: Sequence[Segment], texts: Sequence[str | None]) -> list[list[Finding]]:
+def findings_on(
+    run: Run, segments: Sequence[Segment], texts: Sequence[str | None], *, align: bool = True
+) -> list[list[Finding]]:
+    """Aligning sentences is most of the work. An edit is better judged beside its draft: see `lost_by_edit`."""
     if not run.roster.translates:
         return [check_form(segment, text or "") for segment, text in zip(segments, texts, strict=True)]
     terms = run.terms.find(" ".join(segment.text for segment in segments))
     kept = [term.target for term in terms if term.target == term.source]
-    found = check_batch(segments, texts, expectation(run, kept))
+    found = check_batch(
+        segments, texts, replace(expectation(run, kept), lexicon=run.lexicon if align else None)
+    )
     for findings, segment, text in zip(found, segments, texts, strict=True):
         if text is not None and not errors(findings):
             findings += own_findings(run.roster.setup.checks, segment.text, text)

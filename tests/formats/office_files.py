@@ -1,6 +1,7 @@
 """Small presentations and workbooks, made by libraries that know nothing of glossweave."""
 
 import io
+from datetime import datetime
 import zipfile
 
 import pptx
@@ -130,6 +131,7 @@ def workbook(rows, fill=lambda book, sheet: None, **options):
     """A workbook whose first sheet has these rows. `fill` may add more."""
     data = io.BytesIO()
     with xlsxwriter.Workbook(data, options) as book:
+        book.set_properties({"created": datetime(2020, 1, 1)})
         sheet = book.add_worksheet()
         for number, row in enumerate(rows):
             sheet.write_row(number, 0, row)
