@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from glossweave.cli import exchange, inspect, translate
+from glossweave.cli import exchange, init, inspect, translate
 from glossweave.cli.console import say
 from glossweave.errors import GlossweaveError, InputError
 
@@ -19,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # its tracebacks can show variables, and a key with them
 )
+app.command("init")(init.init)
 app.command("translate")(translate.translate)
 app.command("status")(inspect.status)
 app.command("terms")(exchange.terms)

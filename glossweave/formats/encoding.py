@@ -42,6 +42,7 @@ class Decoded:
     text: str  # without the BOM, line ends as they were
     bom: bytes
     written_as: str  # a Unicode encoding is kept; a legacy one becomes UTF-8
+    read_as: str = "utf-8"
 
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.written_as)
@@ -71,7 +72,8 @@ def decode(data: bytes, encoding: str | None = None, *, declares: bool = False) 
         raise InputError(f"line {line}: not valid {encoding}; name the encoding with --encoding") from None
     bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
     name = codecs.lookup(encoding).name
-    return Decoded(text, bom, _BOMS.get(bom, name if name.startswith(("utf-16-", "utf-32-")) else "utf-8"))
+    written_as = _BOMS.get(bom, name if name.startswith(("utf-16-", "utf-32-")) else "utf-8")
+    return Decoded(text, bom, written_as, name)
 
 
 def _declared(data: bytes) -> str | None:

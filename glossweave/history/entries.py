@@ -92,6 +92,8 @@ class Entry(BaseModel):
     aim: Stage = "draft"  # a segment below this stage is unfinished
     anchors: list[str] = []
     included: dict[str, str] = {}
+    keys: list[str] = []
+    heading_ids: bool = False
     bilingual: bool = False
     moved: bool = False  # its source is gone, and its text lives on in other files
     sealed: str = ""  # the digest of an output that cannot be read back

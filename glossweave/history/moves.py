@@ -47,6 +47,7 @@ def _left_in(output: str, lock: Lock, options: ParseOptions) -> Version:
     head = entries[-1]
     if not lock.place(output).exists():
         return Version(Origin.MOVED, [], head.style, head.memory, output, retired_in(head))
+    options = replace(options, keys=head.keys)
     data = read_if_there(lock.place(head.source))
     source = get_format(head.format).parse(data, options) if data else None
     entry, reading = line_up(entries, read_bytes(lock.place(output)), options, source)

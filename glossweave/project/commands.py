@@ -20,7 +20,9 @@ from glossweave.history.plan import has_recipe
 from glossweave.models.engines import engine_class
 from glossweave.project.config import PROJECT_FILE, Project
 from glossweave.project.finding import Skipped
+from glossweave.project.links import Links
 from glossweave.project.outcome import FileOutcome, Outcome
+from glossweave.project.pages import moved_addresses
 from glossweave.project.planning import Task, files_for, plan_files, read_target
 from glossweave.project.targets import Target, find_targets
 from glossweave.project.watcher import Watcher
@@ -150,11 +152,12 @@ class _Preparation:
                 by_language[target.language].append(target)
         redone, tasks = self._redone(by_language), []
         for to, group in by_language.items():
-            inputs = self._inputs(to, group)
+            links = Links(group, self._lock)
+            inputs = self._inputs(to, group, links)
             orders = Orders(force=self._orders.force) if to in redone else self._orders
             if not orders.retranslate and all(self._is_current(target, inputs) for target in group):
                 self._outcome.files += map(self._unchanged, group)
-            elif outputs := self._read(group, orders):
+            elif outputs := self._read(group, links, orders):
                 read = list(outputs.values())
                 plan = plan_files(read, self._project, self._setup, self._lock, self._archive, orders)
                 tasks.append(Task(outputs, plan, inputs))
@@ -174,12 +177,12 @@ class _Preparation:
                 finished[to] = run.record.finished
         return set() if all(finished.values()) else {to for to in finished if finished[to]}
 
-    def _read(self, targets: list[Target], orders: Orders) -> dict[Target, OutputFile]:
+    def _read(self, targets: list[Target], links: Links, orders: Orders) -> dict[Target, OutputFile]:
         outputs = {}
         for target in targets:
             with self._apart(target):
                 data, written = self._sources[target.source], self._written(target)
-                output = read_target(target, data, self._project, self._lock, orders, written)
+                output = read_target(target, data, self._project, self._lock, links, orders, written)
                 if not orders.force:
                     output.require_updatable()
                 outputs[target] = output
@@ -193,20 +196,30 @@ class _Preparation:
         except InputError as error:
             self._outcome.files.append(FileOutcome.of(target, "failed", error=str(error)))
 
-    def _inputs(self, to: Language, targets: list[Target]) -> str:
+    def _inputs(self, to: Language, targets: list[Target], links: Links) -> str:
         project = self._project
         asked = (
             to.tag,
             project.recipe(),
             project.source_language,
             project.format,
+            project.notice,
             repr(self._setup.glossary),
         )
         side_files = map(read_bytes, files_for([*project.glossary, *project.tmx], to))
         sources = (
             part for one in targets for part in (self._lock.name(one.source), self._sources[one.source])
         )
-        how = [(one.format, one.included) for one in targets]
+        how = [
+            (
+                one.format,
+                one.included,
+                one.keys,
+                links.generator(one),
+                moved_addresses(one, self._sources[one.source], project, links),
+            )
+            for one in targets
+        ]
         return digest(version("glossweave"), *asked, how, *side_files, *sources)
 
     def _block(self, target: Target) -> str:

@@ -33,6 +33,7 @@ class Group(BaseModel):
     format: str | None = None
     include: Names = []
     exclude: Names = []
+    keys: Names = []
 
 
 class Project(Settings):
@@ -52,8 +53,14 @@ class Project(Settings):
     """Of a folder, take only the files that match one of these globs."""
     exclude: Names = []
     """Leave out the files that match one of these globs."""
+    keys: Names = []
+    """Of JSON and YAML, translate only these keys and what they hold: `menu`, `*.label`. Unset: all."""
+    relink: bool = True
+    """Make the relative links and images of Markdown and HTML resolve from where the translation lies."""
+    notice: str = ""
+    """A sentence in the source language for the top of each Markdown and HTML page. It is translated too."""
     group: list[Group] = []
-    """More sources: `[[group]]` tables of `paths`, `output`, `format`, `include` and `exclude`."""
+    """More sources: `[[group]]` tables of `paths`, `output`, `format`, `include`, `exclude` and `keys`."""
     glossary: Files = []
     """CSV, TSV or JSON glossaries, of which the later wins. `{lang}` in a name stands for each target."""
     tmx: Files = []

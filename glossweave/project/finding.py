@@ -22,6 +22,7 @@ OUTSIDE = "it leads out of the project"
 _NO_FORMAT = "not a format that glossweave reads"
 _NOT_PROSE = "taken for configuration or data; --include takes it in"
 _DATA, _TABLES = (".json", ".yaml", ".yml"), (".csv", ".tsv")
+NAVIGATION = re.compile(r"mkdocs\.ya?ml|_category_\.(?:json|ya?ml)")
 _FOR_MACHINES = re.compile(
     r"(?i)(robots|humans|security|(app-)?ads|cmakelists|runtime|packages|.*(requirements|constraints).*)\.txt"
 )
@@ -102,5 +103,9 @@ def _not_documents(files: list[Path], folder: Path) -> Skipped:
     if any(file.suffix.lower() not in (*_TABLES, ".xlsx") for file in known):
         reasons |= dict.fromkeys(tables, _NOT_PROSE)
     if len(data) + len(tables) < len(known):
-        reasons |= {file: _NOT_PROSE for file in data if not holds_strings(file, folder)}
+        reasons |= {
+            file: _NOT_PROSE
+            for file in data
+            if not NAVIGATION.fullmatch(file.name) and not holds_strings(file, folder)
+        }
     return reasons

@@ -9,7 +9,7 @@ from glossweave.formats import EXTENSIONS, canonical_format, get_format
 from glossweave.formats.base import Format
 from glossweave.formats.locales.spelling import as_the_project_spells
 from glossweave.project.config import Group, Project
-from glossweave.project.finding import Found
+from glossweave.project.finding import NAVIGATION, Found
 from glossweave.text.languages import Language, language
 
 _FIELD = re.compile(r"\{(.*?)\}")
@@ -45,8 +45,14 @@ def output_for(found: Found, pattern: str | None, to: Language, group: Group, pr
     return usual if os.path.isfile(usual) and not os.path.isfile(own) else own  # noqa: PTH113
 
 
+def format_named(path: Path, group: Group) -> str | None:
+    """The format that a file has whatever its extension says."""
+    return group.format or ("navigation" if NAVIGATION.fullmatch(path.name) and not group.keys else None)
+
+
 def format_of(path: Path, group: Group) -> Format | None:
-    name = canonical_format(group.format) if group.format else EXTENSIONS.get(path.suffix.lower())
+    named = format_named(path, group)
+    name = canonical_format(named) if named else EXTENSIONS.get(path.suffix.lower())
     return get_format(name) if name else None
 
 

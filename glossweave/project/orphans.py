@@ -35,6 +35,6 @@ def prune(project: Project, *, force: bool) -> Iterator[str]:
 
 def _is_all_ours(name: str, lock: Lock) -> bool:
     with suppress(InputError):
-        options = ParseOptions(language(lock.heads[name].language))
+        options = ParseOptions(language(lock.heads[name].language), keys=lock.heads[name].keys)
         return is_untouched(lock.entries(name), read_bytes(lock.place(name)), options)
     return False

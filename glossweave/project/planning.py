@@ -1,7 +1,7 @@
 """From the files of one language to the plan of their run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +19,8 @@ from glossweave.history.versions import Original
 from glossweave.memory.tmx import read_tmx
 from glossweave.project.anchors import keep_linked_anchors
 from glossweave.project.config import Project
+from glossweave.project.links import Links
+from glossweave.project.pages import in_its_place
 from glossweave.project.targets import Target
 from glossweave.run.rows import parse_options, parse_source
 from glossweave.setup import Setup
@@ -41,18 +43,27 @@ def files_for(names: Sequence[str], language: Language) -> list[Path]:
 
 
 def read_target(
-    target: Target, data: bytes, project: Project, lock: Lock, orders: Orders, written: Written | None = None
+    target: Target,
+    data: bytes,
+    project: Project,
+    lock: Lock,
+    links: Links,
+    orders: Orders,
+    written: Written | None = None,
 ) -> OutputFile:
     """Parse a source, and read what its output and the lock file hold of its translation."""
     options = parse_options(project, optional_language(project.source_language), target.language)
+    options = replace(options, keys=target.keys)
     piped = target.source == STREAM
     with naming("standard input" if piped else target.source):
         by_name = target.output if piped and target.output.suffix else target.source
         source = Source(
             name=f"{PIPED}{digest(data, length=8)}" if piped else lock.name(target.source),
             format=canonical_format(target.format or format_name_of(by_name)),
-            data=data,
+            data=in_its_place(target, data, project, links),
             included=dict(target.included),
+            keys=list(target.keys),
+            heading_ids=links.generator(target) in ("Hugo", "Docusaurus", "VitePress"),
         )
         original = Original(source, parse_source(source, options, project), options)
     output = OutputFile(

@@ -25,6 +25,7 @@ from glossweave.models.engines import is_imitation
 from glossweave.project.anchors import keep_linked_anchors
 from glossweave.project.commands import targets_of
 from glossweave.project.config import Project
+from glossweave.project.links import Links
 from glossweave.project.orphans import orphans
 from glossweave.project.planning import files_for, read_target
 from glossweave.project.targets import Target
@@ -55,7 +56,12 @@ def project_status(project: Project, watcher: Watcher, stage: Stage = "draft") -
     """A segment below `stage`, or below the stage that its run aimed at, is unfinished."""
     lock, statuses = Lock(project.lock_file), []
     by_language: dict[Language, dict[OutputFile, FileStatus]] = defaultdict(dict)
-    for target in _targets(project, lock, watcher):
+    targets = list(_targets(project, lock, watcher))
+    links = {
+        to: Links([one for one in targets if one.language == to], lock)
+        for to in {one.language for one in targets}
+    }
+    for target in targets:
         status = FileStatus(
             source=str(target.source), output=str(target.output), language=target.language.tag
         )
@@ -66,7 +72,9 @@ def project_status(project: Project, watcher: Watcher, stage: Stage = "draft") -
         )
         try:
             target = replace(target, format=head.format) if head else target
-            output = read_target(target, read_bytes(target.source), as_translated, lock, Orders())
+            output = read_target(
+                target, read_bytes(target.source), as_translated, lock, links[target.language], Orders()
+            )
             by_language[target.language][output] = status
         except InputError as error:
             status.detail = str(error)
@@ -117,6 +125,7 @@ def _targets(project: Project, lock: Lock, watcher: Watcher) -> Iterator[Target]
             language(entry.language),
             entry.format,
             tuple(entry.included.items()),
+            tuple(entry.keys),
         )
         inside = not roots or any(target.source.resolve().is_relative_to(root) for root in roots)
         if inside and target.source.exists() and (not wanted or target.language in wanted):
@@ -159,11 +168,17 @@ def _would_change(output: OutputFile, entry: Entry, works: Mapping[int, Work]) -
     original, source = output.original, output.original.source
     if source.included != entry.included:
         return True
-    if (exact_digests(original.document), source.linked_anchors) == (entry.exact_source, entry.anchors):
+    today = exact_digests(original.document), source.linked_anchors, source.heading_ids
+    if today == (entry.exact_source, entry.anchors, entry.heading_ids):
         return False
     rows = [Row(n, 0, n, segment, 0, works[n]) for n, segment in enumerate(original.document.segments)]
     how = RenderOptions(
-        source.linked_anchors, entry.bilingual, source.existing, source.dropped, entry.included
+        source.linked_anchors,
+        entry.bilingual,
+        source.existing,
+        source.dropped,
+        entry.included,
+        heading_ids=source.heading_ids,
     )
     now = entry.model_copy()
     describe(now, original, [row.work for row in rows], original.document.render(translations_of(rows), how))

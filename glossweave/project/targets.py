@@ -16,7 +16,7 @@ from glossweave.formats.locales.tags import language_of, serves
 from glossweave.project.config import Group, Project
 from glossweave.project.finding import Found, Skipped, find_sources
 from glossweave.project.includes import Includes, follow_includes
-from glossweave.project.naming import format_of, output_for, pattern_for, spelt
+from glossweave.project.naming import format_named, format_of, output_for, pattern_for, spelt
 from glossweave.project.sniffing import language_of_files
 from glossweave.text.languages import Language, language, optional_language
 
@@ -31,6 +31,7 @@ class Target:
     language: Language
     format: str | None = None
     included: tuple[tuple[str, str], ...] = ()  # the files that it pulls in, each with its translation
+    keys: tuple[str, ...] = ()
 
 
 def find_targets(project: Project, known_outputs: Collection[Path], skipped: Skipped) -> list[Target]:
@@ -75,7 +76,9 @@ class _Sources:
         targets = {}
         for one, group in self._found:
             if output := self._output(one, group, to):
-                targets[absolute(one.path)] = Target(one.path, output, to, group.format)
+                targets[absolute(one.path)] = Target(
+                    one.path, output, to, format_named(one.path, group), keys=tuple(group.keys)
+                )
         outputs = {absolute(target.output) for target in targets.values() if target.output != target.source}
         targets = {
             path: one for path, one in targets.items() if one.output != one.source or path not in outputs

@@ -13,6 +13,7 @@ from glossweave.history.orders import Orders
 from glossweave.models.roster import Roster
 from glossweave.project.commands import Wait, archive_of, targets_of
 from glossweave.project.config import Project
+from glossweave.project.links import Links
 from glossweave.project.planning import plan_files, read_target
 from glossweave.project.running import begun
 from glossweave.project.watcher import Watcher
@@ -33,12 +34,19 @@ def find_terms(setup: Setup, watcher: Watcher, wait: Wait = asyncio.run) -> list
     if len(project.to) != 1:
         raise InputError("a glossary is for one language: give one in --to")
     lock, outputs, runs = Lock(project.lock_file), [], list[Run]()
-    for target in targets_of(project, watcher):
+    targets = targets_of(project, watcher)
+    links = Links(targets, lock)
+    for target in targets:
         names = lock.translations.get((lock.name(target.source), target.language.tag))
         path = lock.place(min(names, key=lambda name: lock.heads[name].bilingual)) if names else STREAM
         outputs.append(
             read_target(
-                replace(target, output=path), read_bytes(target.source), project, lock, Orders(force=True)
+                replace(target, output=path),
+                read_bytes(target.source),
+                project,
+                lock,
+                links,
+                Orders(force=True),
             )
         )
     style = next((version.style for output in outputs for version in output.original.versions), "")

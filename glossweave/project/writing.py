@@ -148,6 +148,8 @@ def _entry(original: Original, memory: str, run: Run) -> Entry:
         aim=run.roles.final_stage,
         anchors=original.source.linked_anchors,
         included=original.source.included,
+        keys=original.source.keys,
+        heading_ids=original.source.heading_ids,
         bilingual=run.settings.bilingual,
     )
 

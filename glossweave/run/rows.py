@@ -31,7 +31,7 @@ def parse_options(recipe: Recipe, source: Language | None, target: Language) -> 
 def parse_source(source: Source, options: ParseOptions, recipe: Recipe) -> Document:
     if recipe.bilingual and not get_format(source.format).bilingual:
         raise InputError(f"there is no bilingual output for {source.format} files")
-    return get_format(source.format).parse(source.data, options)
+    return get_format(source.format).parse(source.data, replace(options, keys=source.keys))
 
 
 def language_of(documents: Sequence[Document]) -> Language | None:
@@ -79,7 +79,7 @@ def _in_pieces(row: Row, size: int, language: Language | None) -> Iterator[Row]:
 
 
 def _meaning(segment: Segment) -> tuple[str, ...]:
-    """Equal for strings or cells that can share a translation. "Open" depends on its key; sentences do not."""
+    """Equal for strings or cells that share a translation. "Open" depends on its key; sentences do not."""
     short = len(markup.plain(segment.text).split()) <= _AMBIGUOUS_WORDS and not segment.key.startswith("#")
     return segment.text, segment.description, segment.key.rpartition(".")[2] if short else ""
 

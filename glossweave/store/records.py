@@ -23,6 +23,8 @@ class Source(BaseModel):
     dropped: list[str] = []  # its keys that have left the source
     linked_anchors: list[str] = []
     included: dict[str, str] = {}
+    keys: list[str] = []
+    heading_ids: bool = False
 
 
 class Start(BaseModel):

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Self
 
@@ -50,9 +51,17 @@ class Tree(Catalog):
 
     def name_of(self, node: Node) -> Path | None:
         """The path that names this string, or None if it is no message."""
-        if records.is_id(node):
+        if records.is_id(node) or not self._is_chosen(node.path):
             return None
         return records.name_of(self.tree, node) if self.has_records else node.path
+
+    def _is_chosen(self, path: Path) -> bool:
+        """Whether `keys` names it or something that holds it. A list's positions are no part of a name."""
+        if not self.options.keys:
+            return True
+        parts = [part for part in path if isinstance(part, str) and not isinstance(part, records.Id)]
+        names = (".".join(parts[: depth + 1]) for depth in range(len(parts)))
+        return any(fnmatchcase(name, pattern) for name in names for pattern in self.options.keys)
 
     def description(self, node: Node) -> str:
         return records.notes(self.tree, node.path[:1]) if self.has_records else ""
@@ -206,6 +215,8 @@ class Tree(Catalog):
                     self._compare(node, ours, own, existing, options)
             elif node.path not in kept and node.value is not None and not self.is_note(node):
                 wanted.add(node.path)
+                if own and own.value != node.value and not self._is_chosen(node.path):
+                    self._compare(node, ours, own, existing, options)
         update = Update(
             ours,
             theirs,
@@ -230,7 +241,7 @@ class Tree(Catalog):
         return patched(text, list(result.removals(unneeded)))
 
     def _compare(self, node: Node, ours: Members, own: Node, existing: Self, options: RenderOptions) -> None:
-        """Warns of a number or a switch that the target file has its own value for."""
+        """Warns of a number, a switch or a string outside `keys` that differs in the target file."""
         mine, theirs = ours.source[node.start : node.end], existing.source[own.start : own.end]
         if theirs and mine != theirs and not self.is_setting(node):
             options.warn(f"{_key(node.path).lstrip('#')} is {mine} in the source, and stays {theirs}")

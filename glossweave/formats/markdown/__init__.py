@@ -24,7 +24,9 @@ class MarkdownDocument:
         self.links = {(path, fragment) for path, fragment in page.links if path}
 
     def render(self, translations: Translations, options: RenderOptions = RenderOptions()) -> bytes:  # noqa: B008
-        text = self._page.write(translations, options.linked_anchors, bilingual=options.bilingual)
+        text = self._page.write(
+            translations, options.linked_anchors, bilingual=options.bilingual, heading_ids=options.heading_ids
+        )
         return self._decoded.encode(text)
 
 

@@ -17,6 +17,7 @@ _TARGET = re.compile(
     r"""#((?:[^\s<>"()]|\([^\s<>"()]*+\))++)"""
 )
 _ID = re.compile(r"""\b(?:id|name)=["']?([^\s"'>]++)|\{(?::|/\*)?[ ]*+(?:[.\w-]++[ ]++)*+#([^\s{}]++)""")
+_EMOJI = re.compile(r":[a-z0-9_+-]+:")
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
@@ -43,6 +44,8 @@ def keep_anchors(
         seen[slug] += 1
         exact.setdefault(numbered, heading)
         loose.setdefault(_letters(numbered), heading)
+    for heading in headings:  # only GitHub and Hugo spell an emoji's name out
+        loose.setdefault(_letters(_EMOJI.sub("", heading.title)), heading)
     # When one of several equal headings changes, the numbers of the others shift.
     moved = {_slug(heading.title) for heading in headings if heading.start in changed}
     braced = set()

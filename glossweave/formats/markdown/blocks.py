@@ -44,16 +44,18 @@ class Block(NamedTuple):
 
 
 class BlockReader:
-    def __init__(self, source: str, body: int, lines: Lines, layouts: Layouts, *, mdx: bool) -> None:
+    def __init__(
+        self, source: str, body: int, lines: Lines, layouts: Layouts, *, mdx: bool, directives: bool
+    ) -> None:
         self.source, self.lines, self.layouts = source, lines, layouts
         self.slots: list[Slot] = []
         self.structure: list[object] = []
         self.blocks: list[Block] = []
         self.patches: list[Patch] = []  # made once anything is translated
         self.markup: list[Span] = []  # where addresses and ids may stand
-        self.masked = mask(source, body, mdx=mdx)
+        self.masked = mask(source, body, mdx=mdx, myst=directives and not mdx)
         self._parsed = Parsed(source, self.masked.edits)
-        self._strings = Strings(source, lines, layouts)
+        self._strings = Strings(source, lines, layouts, tab_titles=directives)
         self._tokenizer = Tokenizer(source, self.masked.inline, lines, self._strings, self._read_alt)
         self.newline = newline_of(source)
         # An author who escapes dollars has a renderer that would take two prices for a formula.
@@ -104,6 +106,8 @@ class BlockReader:
             self.structure.append(tag.name)
             self._keep_open_element(start, end)
             self.slots += nested_slots([tag])
+        if span := self.masked.strings.get(event.start):
+            self.slots += self._strings.plain(*span)
         position = event.start
         while shortcode := _NEXT_TEMPLATE.match(self.source, position, event.end):
             self.slots += self._strings.arguments(*shortcode.span(1))
@@ -217,7 +221,9 @@ class BlockReader:
         if token.role is Role.TEXT:
             return token.text or ""
         return (
-            self.source[token.start : token.end] if token.kind in ("code", "verbatim", "URL", "maths") else ""
+            self.source[token.start : token.end]
+            if token.kind in ("code", "verbatim", "URL", "maths", "emoji")
+            else ""
         )
 
     def _place_of(self, block: Event, tokens: Sequence[Token]) -> Place:

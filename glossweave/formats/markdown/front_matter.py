@@ -32,7 +32,7 @@ _TOML_TOKEN = re.compile(
 )
 
 
-class _Value(NamedTuple):
+class Value(NamedTuple):
     key: str  # nested keys are joined by dots
     text: str
     start: int
@@ -55,46 +55,48 @@ class FrontMatter(NamedTuple):
 
 
 def read_front_matter(source: str, keys: Collection[str], lines: Lines, layouts: Layouts) -> FrontMatter:
-    readers = {_YAML: _yaml, _TOML: _toml, _JSON: _json}
+    readers = {_YAML: yaml_values, _TOML: _toml, _JSON: json_values}
     text = syntax.with_line_feeds(source)
     block = next((found for pattern in readers if (found := pattern.match(text))), None)
     if not block:
         return FrontMatter(0, [], [])
-    offset, wanted, slots = block.start(1), {key.lower() for key in keys}, []
+    offset, wanted = block.start(1), {key.lower() for key in keys}
     values = list(readers[block.re](block[1], lines.at(offset)))
-    for key, text, start, end, write in values:
-        if key.lower() in wanted:
-            prose = _PlainProse(source, layouts)
-            prose.text(text)
-            kind = "heading" if key.lower().endswith("title") else ""
-            writer = partial(_written, write, text[len(text.rstrip("\n")) :])
-            line = lines.at(offset + start)
-            if slot := prose.finish(offset + start, offset + end, writer, kind=kind, line=line):
-                slots.append(slot)
-    return FrontMatter(block.end(), slots, [value.key for value in values])
+    slots = (value_slot(source, one, offset, lines, layouts) for one in values if one.key.lower() in wanted)
+    return FrontMatter(block.end(), list(filter(None, slots)), [value.key for value in values])
+
+
+def value_slot(source: str, value: Value, offset: int, lines: Lines, layouts: Layouts) -> Slot | None:
+    """`offset` is where the text starts in which the value was found."""
+    key, text, start, end, write = value
+    prose = _PlainProse(source, layouts)
+    prose.text(text)
+    kind = "heading" if key.lower().endswith("title") else ""
+    writer = partial(_written, write, text[len(text.rstrip("\n")) :])
+    return prose.finish(offset + start, offset + end, writer, kind=kind, line=lines.at(offset + start))
 
 
 def _written(write: Callable[[str], str], line_ends: str, parts: Sequence[str | Code]) -> str:
     return write(escaping(str)(parts) + line_ends)
 
 
-def _value(node: Node, write: Callable[[str], str]) -> _Value:
+def _value(node: Node, write: Callable[[str], str]) -> Value:
     key = ".".join(part for part in node.path if isinstance(part, str))
-    return _Value(key, node.value or "", node.start, node.end, write)
+    return Value(key, node.value or "", node.start, node.end, write)
 
 
-def _yaml(text: str, first_line: int) -> Iterator[_Value]:
+def yaml_values(text: str, first_line: int) -> Iterator[Value]:
     for node in yaml_scalars.find_strings(text, first_line):
         yield _value(node, partial(yaml_scalars.write_string, text, node))
 
 
-def _json(text: str, first_line: int) -> Iterator[_Value]:
+def json_values(text: str, first_line: int) -> Iterator[Value]:
     write = StringWriter(text)
     for node in find_strings(text):
         yield _value(node, write)
 
 
-def _toml(text: str, first_line: int) -> Iterator[_Value]:
+def _toml(text: str, first_line: int) -> Iterator[Value]:
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -107,7 +109,7 @@ def _toml(text: str, first_line: int) -> Iterator[_Value]:
             table = token["table"].strip() + "."
         elif value := token["value"]:
             key, string = table + token["key"].strip("\"'"), tomllib.loads(f"x={value}")["x"]
-            yield _Value(key, string, *token.span("value"), partial(_toml_string, value[0]))
+            yield Value(key, string, *token.span("value"), partial(_toml_string, value[0]))
 
 
 def _toml_string(quote: str, text: str) -> str:

@@ -15,7 +15,7 @@ from glossweave.formats.markdown import syntax
 from glossweave.formats.markdown.escaping import WORD_JOINER, ZERO_WIDTH_SPACE
 from glossweave.formats.markdown.events import Event, label_key
 from glossweave.formats.markdown.masking import PAIRS, Mask
-from glossweave.formats.markdown.strings import Strings, shown_arguments
+from glossweave.formats.markdown.strings import Strings
 from glossweave.formats.markdown.tokens import Role, Token
 from glossweave.formats.splice import Lines, Slot
 from glossweave.formats.verbatim import find_verbatim, without_addresses
@@ -119,7 +119,7 @@ class Tokenizer:
         token.loose = mask.kind == "attributes" or token.name.startswith(("{/*", "{#"))
         if mask.kind == "attributes":
             token.nested.append(partial(self.strings.attribute_list, mask.start, mask.end))
-        if spans := shown_arguments(self.source, mask.start, mask.end):
+        if spans := self.strings.shown_arguments(mask.start, mask.end):
             token.nested.append(partial(self.strings.arguments, mask.start, mask.end))
             edges = [mask.start, *chain(*spans), mask.end]
             rest = "".join(self.source[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

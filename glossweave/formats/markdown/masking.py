@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from glossweave.errors import InputError
-from glossweave.formats.markdown import syntax
+from glossweave.formats.markdown import myst, syntax
 from glossweave.formats.markdown.jsx import Script
 from glossweave.formats.markdown.templates import Templates
 from glossweave.formats.splice import Lines, Patch, Span
@@ -36,7 +36,7 @@ _SPACE = re.compile(r"[ \t\r]*")
 
 
 # The pairs that the parser does not know, by the HTML element that each stands for.
-PAIRS = ("note", *syntax.MARKS.values())
+PAIRS = ("note", "role", *syntax.MARKS.values())
 
 
 class Mask(NamedTuple):
@@ -51,11 +51,12 @@ class Masked:
     inline: list[Mask] = field(default_factory=list)
     lines: dict[int, int] = field(default_factory=dict)  # start and end of each made-up heading
     tags: dict[int, list[Span]] = field(default_factory=dict)  # the tags on such a line
+    strings: dict[int, Span] = field(default_factory=dict)  # the plain text on such a line
 
 
-def mask(source: str, body: int, *, mdx: bool) -> Masked:
+def mask(source: str, body: int, *, mdx: bool, myst: bool) -> Masked:
     """`body` is where the front matter ends."""
-    scanner = _Scanner(syntax.with_line_feeds(source), mdx)
+    scanner = _Scanner(syntax.with_line_feeds(source), mdx, myst)
     scanner.masked.edits.append(Patch(0, body, ""))
     position = body
     while position < len(source):
@@ -64,7 +65,7 @@ def mask(source: str, body: int, *, mdx: bool) -> Masked:
 
 
 class _Scanner:
-    def __init__(self, source: str, mdx: bool) -> None:
+    def __init__(self, source: str, mdx: bool, is_myst: bool) -> None:
         self.source, self.masked, self.script = source, Masked(), Script(source)
         self.strict = self.jsx = mdx  # an import shows that a .md file is MDX too
         self.components: list[str] = []
@@ -75,6 +76,7 @@ class _Scanner:
         self.open_marks: dict[str, int] = {}  # each with the end of its paragraph
         self.missing: set[str] = set()
         self.templates = Templates(source)
+        self.directives = myst.Directives(source) if is_myst else None
 
     def line(self, position: int) -> int:
         """Masks a line, or several that belong together, and returns the start of the next."""
@@ -84,10 +86,15 @@ class _Scanner:
         end: int | None = start
         if self.fence and self._stays_in_fence(line):
             return line.end()
+        directive = self.directives and self.directives.read(start, start + len(rest))
         if rest:
             self._indent(line)
             self.in_table = rest[0] == "|"
-            if fence := _FENCE.match(rest):
+            if directive:
+                end = self._directive(line, directive, start + len(rest))
+            elif code_end := self.directives and self.directives.code_end(start, start + len(rest)):
+                end = self._directive(line, myst.Line(), code_end)
+            elif fence := _FENCE.match(rest):
                 self.fence, self.fence_quotes = fence[0], self.source.count(">", position, start)
                 self.fence_indent = len((line["indent"] + line["markers"]).expandtabs(4))
             else:
@@ -138,10 +145,18 @@ class _Scanner:
         found = indents or alert or syntax.CONTAINER.match(self.source, start, end)
         if not found:
             return None
-        first, last = found.span(found.lastgroup) if found.lastgroup else (end, end)
+        title = found.span(found.lastgroup) if found.lastgroup else None
+        return self._as_heading(line, end, title, "- #" if indents else "#")
+
+    def _directive(self, line: re.Match[str], directive: myst.Line, end: int) -> int:
+        if directive.string:
+            self.masked.strings[line.start("rest")] = directive.string
+        return self._as_heading(line, end, directive.title, "#")
+
+    def _as_heading(self, line: re.Match[str], end: int, title: Span | None, marker: str) -> int:
+        start, (first, last) = line.start("rest"), title or (end, end)
         if self.in_html and start == line.end("indent") and not line["quotes"]:
             self.masked.edits.append(Patch(start, start, "\n\n" + line["indent"]))  # ends an HTML block
-        marker = "- #" if indents else "#"
         self.masked.lines[start + len(marker) - 1] = end
         self.masked.edits.append(Patch(start, first, marker.ljust(first - start)))
         self._inline(first, last)
@@ -210,7 +225,8 @@ class _Scanner:
         line_end = self._line_end(position) if limit is None else limit
         while sign := _SIGN.search(self.source, position, line_end):
             start = sign.start()
-            end, kind = self._construct(start, self._paragraph_end(start) if limit is None else limit)
+            reach = self._paragraph_end(start) if limit is None else limit
+            end, kind = self._role(start, reach) or self._construct(start, reach)
             if kind and (limit is None or end <= limit):
                 self.masked.inline.append(Mask(start, end, kind))
                 self.masked.edits.append(Patch(start, end, ("x" if kind == "URL" else "%") * (end - start)))
@@ -218,6 +234,21 @@ class _Scanner:
             if end > line_end and limit is None:
                 line_end = self._line_end(end)
         return position
+
+    def _role(self, start: int, limit: int) -> tuple[int, str] | None:
+        """A role is one piece of code, unless it has a text of its own. Then it is a pair, like a link."""
+        role = myst.ROLE.match(self.source, start, limit) if self.directives and not self.jsx else None
+        if not role:
+            return None
+        if not (worded := myst.WORDED_ROLE.fullmatch(self.source, *role.span())):
+            return role.end(), "code"
+        for first, last, kind in (
+            (start, worded.start("text"), "role"),
+            (worded.end("text"), role.end(), "/role"),
+        ):
+            self.masked.inline.append(Mask(first, last, kind))
+            self.masked.edits.append(Patch(first, last, "%" * (last - first)))
+        return role.end(), ""
 
     def _construct(self, start: int, limit: int) -> tuple[int, str]:
         """The end of what starts here, and its kind if it is to be masked."""

@@ -26,18 +26,31 @@ _SHORTCODE = re.compile(r"\{\{[<%](?!/\*)")
 _ARGUMENT = re.compile(r"""([\w-]*+)=?"((?:[^"\\]|\\.)*+)"|`[^`]*+`|[\w-]++""")
 # A template may show its argument as text, Markdown or HTML. One without these signs means the same in all.
 _MAYBE_MARKUP = re.compile(r'[<*\[~]|(?<![^\W_])_|_(?![^\W_])|\\(?!")')
-
-
-def shown_arguments(source: str, start: int, end: int) -> list[Span]:
-    """Inside the quotes of a shortcode's `title`, `caption` and `alt`."""
-    arguments = _ARGUMENT.finditer(source, start, end) if _SHORTCODE.match(source, start) else ()
-    shown = (found for found in arguments if found[1] in ("title", "caption", "alt"))
-    return [found.span(2) for found in shown if not _MAYBE_MARKUP.search(found[2])]
+_TAB = re.compile(r"\{\{[<%]\s*+(?:tab|details|expand)\s++")
+_TAB_TITLES = ("name", "header", "label", "tabName", "summary")
+_HARMLESS = str.maketrans("\"'<>`\\", "”’‹›’⧵")
 
 
 class Strings:
-    def __init__(self, source: str, lines: Lines, layouts: Layouts) -> None:
+    def __init__(self, source: str, lines: Lines, layouts: Layouts, *, tab_titles: bool) -> None:
         self._source, self._lines, self._layouts, self._script = source, lines, layouts, Script(source)
+        self._tab_titles = tab_titles
+
+    def shown_arguments(self, start: int, end: int) -> list[Span]:
+        """Inside the quotes of a shortcode's `title`, `caption` and `alt`, and of what names a tab."""
+        source = self._source
+        tab = _TAB.match(source, start) if self._tab_titles else None
+        return [
+            found.span(2)
+            for found in (_ARGUMENT.finditer(source, start, end) if _SHORTCODE.match(source, start) else ())
+            if found[1] in ("title", "caption", "alt")
+            or (tab and (found[1] in _TAB_TITLES or (found[1] == "" and found.start() == tab.end())))
+            if not _MAYBE_MARKUP.search(found[2])
+        ]
+
+    def plain(self, start: int, end: int) -> list[Slot]:
+        """Text in a place that has no escapes, such as a directive's option."""
+        return self._slot(start, end, str, lambda text: text.translate(_HARMLESS))
 
     def title_span(self, start: int, end: int) -> Span:
         """Inside the quotes of the title that ends this span."""
@@ -82,7 +95,7 @@ class Strings:
             special = re.compile(rf"{_MAYBE_MARKUP.pattern}|\\|&(?=#?\w)|:(?=//)")
             return escape_in_html(special.sub(lambda found: entity(found[0]), text)).replace('"', r"\"")
 
-        spans = shown_arguments(self._source, start, end)
+        spans = self.shown_arguments(start, end)
         return [slot for span in spans for slot in self._slot(*span, read, escape)]
 
     def _value(self, start: int, end: int) -> list[Slot]:
