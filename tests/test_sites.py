@@ -47,7 +47,9 @@ def succeed(cli, *arguments):
 
 
 def by_hand(cli):
-    return sum(file["by_hand"] for file in json.loads(succeed(cli, "status", "--check", "--json").out)["files"])
+    return sum(
+        file["by_hand"] for file in json.loads(succeed(cli, "status", "--check", "--json").out)["files"]
+    )
 
 
 @pytest.fixture
@@ -107,6 +109,7 @@ def test_links_follow_what_is_translated_without_a_call(cli, server, site):
         ("Write `![a](img/map.png)`, like ![this](img/map.png).", "`![a](img/map.png)`"),
         ("![Map](img/map.png)\n\n```\n![a](img/map.png)\n```", "```\n![a](img/map.png)"),
         ("See [a](/img/map.png), [b](#top) and [c](gone.png).", "(/img/map.png)"),
+        ("---\nimage: ./img/map.png\n---\nA map.", "image: ../img/map.png"),
         ("See [this](gone.png).", "(gone.png)"),
     ],
 )
@@ -158,6 +161,42 @@ def test_vitepress_links_from_the_root_stay_in_their_language(cli, server):
     succeed(cli, "init", "--to", "de")
     succeed(cli, "translate")
     assert addresses("de/index.md") == ["/de/guide/boats#top", "/de/", "/map.png"]
+
+
+@pytest.mark.parametrize(
+    ("config", "anchor"),
+    [("docusaurus.config.js", "2-boats--ships"), (".vitepress/config.js", "_2-boats-ships")],
+)
+def test_a_site_keeps_the_anchors_that_no_page_links_to(cli, server, config, anchor):
+    make({config: "", "docs/a.mdx": "## 2. Boats & ships\n\n## 2. Boats & ships\n"})
+    succeed(cli, "translate", "docs", "--to", "de")
+    assert re.findall("{#(.*)}", text("docs/a.de.mdx")) == [anchor, f"{anchor}-1"] and by_hand(cli) == 0
+
+
+def test_a_component_stays_in_its_sentence_when_lines_are_wrapped(cli, server):
+    make(
+        {
+            "a.mdx": "<Links.Memoize /> has to be explicitly configured to have\na larger cache and uses it well.\n"
+        }
+    )
+    succeed(cli, "translate", "a.mdx", "--to", "ja")
+    assert text("a.ja.mdx").startswith("<Links.Memoize /> ")
+
+
+def test_a_heading_for_mkdocstrings_is_code(cli, server):
+    make({"a.md": "### ::: harbour.boats\n\nThe boat leaves on Friday.\n"})
+    succeed(cli, "translate", "a.md", "--to", "de")
+    assert sent(server) == {"The boat leaves on Friday."}
+
+
+def test_a_vitepress_home_page(cli, server):
+    home = "---\nlayout: home\nhero:\n  actions:\n    - text: Get started\n      link: /guide\n"
+    make({".vitepress/config.ts": "", "index.md": home, "guide.md": "Boats"})
+    succeed(cli, "init", "--to", "de")
+    succeed(cli, "translate")
+    assert text("de/index.md") == home.replace("Get started", translation("Get started")).replace(
+        "/g", "/de/g"
+    )
 
 
 def test_the_notice_is_translated_and_comes_and_goes(cli, site):

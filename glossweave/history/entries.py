@@ -93,7 +93,7 @@ class Entry(BaseModel):
     anchors: list[str] = []
     included: dict[str, str] = {}
     keys: list[str] = []
-    heading_ids: bool = False
+    generator: str = ""
     bilingual: bool = False
     moved: bool = False  # its source is gone, and its text lives on in other files
     sealed: str = ""  # the digest of an output that cannot be read back

@@ -15,14 +15,16 @@ def keep_linked_anchors(outputs: Sequence[OutputFile]) -> None:
     for output in outputs:
         name = output.original.source.name
         anchors[name] |= set(output.entry.anchors if output.entry else ())
-        page = _page(name).split("/")
-        for depth in range(len(page)):
-            by_address["/".join(page[depth:])].append(name)
+        for page in (_page(name).split("/"), _page(output.name).split("/")):
+            for depth in range(len(page)):
+                by_address["/".join(page[depth:])].append(name)
     for output in outputs:
         name = output.original.source.name
         for path, fragment in output.original.document.links:
             # Sites resolve a link from the file's folder, from the page's own address, or from their root.
-            bases = [""] if path.startswith("/") else [posixpath.dirname(name), _page(name), ""]
+            # Most links have by now been made to resolve from the output.
+            folders = [posixpath.dirname(output.name), posixpath.dirname(name)]
+            bases = [""] if path.startswith("/") else [*folders, _page(name), ""]
             addresses = [_page(posixpath.normpath(posixpath.join(base, path.lstrip("/")))) for base in bases]
             for linked in next((by_address[address] for address in addresses if address in by_address), ()):
                 anchors[linked].add(fragment)

@@ -63,7 +63,7 @@ def read_target(
             data=in_its_place(target, data, project, links),
             included=dict(target.included),
             keys=list(target.keys),
-            heading_ids=links.generator(target) in ("Hugo", "Docusaurus", "VitePress"),
+            generator=links.generator(target),
         )
         original = Original(source, parse_source(source, options, project), options)
     output = OutputFile(

@@ -168,8 +168,8 @@ def _would_change(output: OutputFile, entry: Entry, works: Mapping[int, Work]) -
     original, source = output.original, output.original.source
     if source.included != entry.included:
         return True
-    today = exact_digests(original.document), source.linked_anchors, source.heading_ids
-    if today == (entry.exact_source, entry.anchors, entry.heading_ids):
+    today = exact_digests(original.document), source.linked_anchors, source.generator
+    if today == (entry.exact_source, entry.anchors, entry.generator):
         return False
     rows = [Row(n, 0, n, segment, 0, works[n]) for n, segment in enumerate(original.document.segments)]
     how = RenderOptions(
@@ -178,7 +178,7 @@ def _would_change(output: OutputFile, entry: Entry, works: Mapping[int, Work]) -
         source.existing,
         source.dropped,
         entry.included,
-        heading_ids=source.heading_ids,
+        generator=source.generator,
     )
     now = entry.model_copy()
     describe(now, original, [row.work for row in rows], original.document.render(translations_of(rows), how))

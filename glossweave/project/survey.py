@@ -22,6 +22,7 @@ _NOT_OURS = {"node_modules", "vendor", "venv", "build", "_build", "dist", "targe
 _NOT_OURS |= {"test", "tests", "fixtures", "testdata", "__pycache__"}
 _PAGES = ["*.md", "*.mdx"]
 _HOME_PAGE = ["hero.text", "hero.tagline", "hero.actions.text", "features.title", "features.details"]
+_HOME_PAGE += ["features.linkText"]
 _NEXT: dict[Generator, str] = {
     "MkDocs": "build it with the mkdocs-static-i18n plugin",
     "Sphinx": "first run `sphinx-build -b gettext {root} {root}/_build/gettext`",

@@ -149,7 +149,7 @@ def _entry(original: Original, memory: str, run: Run) -> Entry:
         anchors=original.source.linked_anchors,
         included=original.source.included,
         keys=original.source.keys,
-        heading_ids=original.source.heading_ids,
+        generator=original.source.generator,
         bilingual=run.settings.bilingual,
     )
 

@@ -45,7 +45,7 @@ def assemble(
 ) -> Assembled:
     """Make a document's output from its whole segments."""
     format, warnings = get_format(source.format), list[str]()
-    plain = RenderOptions(source.linked_anchors, included=source.included, heading_ids=source.heading_ids)
+    plain = RenderOptions(source.linked_anchors, included=source.included, generator=source.generator)
     full = replace(plain, existing=source.existing, dropped=source.dropped, warn=warnings.append)
     reading = reading_back(
         replace(options, keys=source.keys), [segment.layout for segment in document.segments]

@@ -24,7 +24,7 @@ class Source(BaseModel):
     linked_anchors: list[str] = []
     included: dict[str, str] = {}
     keys: list[str] = []
-    heading_ids: bool = False
+    generator: str = ""
 
 
 class Start(BaseModel):

@@ -25,7 +25,7 @@ class MarkdownDocument:
 
     def render(self, translations: Translations, options: RenderOptions = RenderOptions()) -> bytes:  # noqa: B008
         text = self._page.write(
-            translations, options.linked_anchors, bilingual=options.bilingual, heading_ids=options.heading_ids
+            translations, options.linked_anchors, bilingual=options.bilingual, generator=options.generator
         )
         return self._decoded.encode(text)
 

@@ -12,6 +12,8 @@ import regex
 from glossweave.formats.markdown.blocks import Block
 from glossweave.formats.splice import Patch
 
+READ_BRACES = ("Hugo", "Docusaurus", "VitePress")  # generators that know `## Heading {#id}`
+
 _TARGET = re.compile(
     r"""(?:\]\(\s*+<?|\]:\s*+<?|\b(?:href|to)=["']?|\b(?:rel)?ref\s++["'])([^\s#<>"'()]*+)"""
     r"""#((?:[^\s<>"()]|\([^\s<>"()]*+\))++)"""
@@ -58,6 +60,34 @@ def keep_anchors(
             yield Patch(found.end, found.end, f" {{#{fragment}}}")
         else:
             yield Patch(found.start, found.start, f'<a id="{html.escape(fragment)}"></a>')
+
+
+def pin_anchors(
+    source: str,
+    headings: Sequence[Block],
+    changed: Collection[int],
+    kept: Sequence[Patch],
+    taken: Collection[str],
+    generator: str,
+) -> Iterator[Patch]:
+    """Keep the anchors of the other headings too, since a site's components and menus link to some."""
+    done, seen = {patch.start for patch in kept}, Counter[str]()
+    for heading in headings:
+        slug = _vitepress_slug(heading.title) if generator == "VitePress" else _slug(heading.title)
+        anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
+        seen[slug] += 1
+        start = heading.outer[0]
+        is_plain = (
+            source[start] == "#" and source[start - 1 : start] in ("", "\n", "\r") and not heading.listed
+        )
+        if heading.start in changed and is_plain and slug and heading.end not in done and anchor not in taken:
+            yield Patch(heading.end, heading.end, f" {{#{anchor}}}")
+
+
+def _vitepress_slug(title: str) -> str:
+    letters = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFKD", _EMOJI.sub("", title)))
+    slug = "-".join(re.findall(r"[^\W_]+", letters)).lower()
+    return "_" * slug[:1].isdigit() + slug
 
 
 def _slug(title: str) -> str:

@@ -21,6 +21,8 @@ _YAML = re.compile(
     r"(?:---|\.\.\.)[ \t\r]*+$",
     re.M,
 )
+# VitePress takes a home page that is all front matter without its closing line.
+_UNCLOSED = re.compile(r"---[ \t]*+\r?\n(layout:[ ]++home\s[\s\S]*+)")
 _TOML = re.compile(r"\s*?^\+\+\+[ \t]*+\r?\n((?:.*\n)*?)\+\+\+[ \t\r]*+$", re.M)
 _JSON = re.compile(r'(\{\s*+"[\s\S]*?^\})[ \t\r]*+$', re.M)
 _TOML_STRING = r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|' r"'''[\s\S]*?'{3,5}|" r'"(?:[^"\\\n]|\\.)*+"|' r"'[^'\n]*+'"
@@ -55,7 +57,7 @@ class FrontMatter(NamedTuple):
 
 
 def read_front_matter(source: str, keys: Collection[str], lines: Lines, layouts: Layouts) -> FrontMatter:
-    readers = {_YAML: yaml_values, _TOML: _toml, _JSON: json_values}
+    readers = {_YAML: yaml_values, _UNCLOSED: yaml_values, _TOML: _toml, _JSON: json_values}
     text = syntax.with_line_feeds(source)
     block = next((found for pattern in readers if (found := pattern.match(text))), None)
     if not block:

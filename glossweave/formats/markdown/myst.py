@@ -12,7 +12,7 @@ WORDED_ROLE = re.compile(
     r"(?P<text>[^`<>*_~\\&$\[\]{}|]*[^\s`<>*_~\\&$\[\]{}|])\s*+<[^`<>]++>`"
 )
 
-_LABEL = re.compile(r"\([^()]++\)=$")
+_LABEL = re.compile(r"\([^()]++\)=$|#++[ ]++:::[ ]++[\w.]++$")  # or a heading that mkdocstrings fills in
 _OPENER = re.compile(r"(`{3,}+|~{3,}+|:{3,}+)\{([a-z][\w:-]*+)\}[ ]*+(?P<argument>[^`]*+)$")
 _OPTION = re.compile(r":?([\w-]++):(?:[ ]++(?P<value>.*))?$")
 _ENTRY = re.compile(r"(?P<value>[^<>]*[^\s<>])\s*+<[^<>]++>$")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from glossweave.formats.base import Translations
 from glossweave.formats.layouts import Cut, Layouts, dump
-from glossweave.formats.markdown.anchors import find_ids, find_links, keep_anchors
+from glossweave.formats.markdown.anchors import READ_BRACES, find_ids, find_links, keep_anchors, pin_anchors
 from glossweave.formats.markdown.bilingual import source_copy
 from glossweave.formats.markdown.blocks import BlockReader
 from glossweave.formats.markdown.front_matter import FrontMatter, read_front_matter
@@ -14,7 +14,7 @@ from glossweave.formats.splice import Lines, Patch, Span, splice
 from glossweave.text import markup
 
 # The first release took these for prose or code, and its translations must be read back as it wrote them.
-_DIRECTIVES = re.compile(r"\)=\s*?$|\}`|[`~:]{3}\{[a-z]|\{\{[<%]\s*+(?:tab|details|expand)", re.M)
+_DIRECTIVES = re.compile(r"\)=\s*?$|\}`|[`~:]{3}\{[a-z]|# +::: |\{\{[<%]\s*+(?:tab|details|expand)", re.M)
 _QUOTES_CODE = ("{{", "{%", "<code", "<pre", "<CodeBlock", "<script>")
 
 
@@ -48,7 +48,8 @@ class Page:
     @property
     def addressing(self) -> list[Span]:
         """The markup whose addresses depend on where the page lies."""
-        return [span for span in self._reader.markup if not self.source.startswith(_QUOTES_CODE, span[0])]
+        spans = [(0, self._body), *self._reader.markup]
+        return [span for span in spans if not self.source.startswith(_QUOTES_CODE, span[0])]
 
     def opening_quote(self, text: str) -> list[Patch]:
         """Puts a block quote above a page's prose, but below the heading that gives the page its title."""
@@ -68,7 +69,7 @@ class Page:
         fragments: Collection[str],
         *,
         bilingual: bool,
-        heading_ids: bool = False,
+        generator: str = "",
     ) -> str:
         """`fragments` are those that links from elsewhere point at."""
         translated = {
@@ -86,5 +87,9 @@ class Page:
             wanted = {*fragments, *(fragment for path, fragment in self.links if not path)} - self._ids
             headings = [block for block in blocks if block.name == "Heading" and not block.named]
             starts = {block.start for block in changed}
-            patches += keep_anchors(headings, starts, wanted, in_braces=heading_ids or self._in_braces)
+            in_braces = generator in READ_BRACES or self._in_braces
+            kept = list(keep_anchors(headings, starts, wanted, in_braces=in_braces))
+            if generator in READ_BRACES:
+                kept += pin_anchors(self.source, headings, starts, kept, {*self._ids, *wanted}, generator)
+            patches += kept
         return splice(self.source, self.slots, translations, patches)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from glossweave.formats.markdown.escaping import may_start_line
 from glossweave.formats.markdown.tokens import Place, Token
@@ -54,11 +55,21 @@ def _with_fixed_spaces(part: str | Code) -> Iterator[str | Code]:
     yield part[position:]
 
 
+def _tied_to_tags(parts: Sequence[str | Code]) -> Iterator[str | Code]:
+    """A component or shortcode that is left alone on its line would become a block."""
+    for before, part in pairwise(["", *parts]):
+        follows_tag = isinstance(before, Code) and before.markup.endswith(("/>", "}"))
+        if follows_tag and isinstance(part, str) and part.startswith(" "):
+            yield from (Code("", " "), part.lstrip(" "))
+        else:
+            yield part
+
+
 def lay_out(parts: Sequence[str | Code], place: Place) -> str:
     """The prose must be escaped already."""
     if place.width and not place.by_sentence:
         return wrap(
-            [piece for part in parts for piece in _with_fixed_spaces(part)],
+            [piece for part in _tied_to_tags(parts) for piece in _with_fixed_spaces(part)],
             place.width,
             column=place.column,
             prefix=place.prefix,
