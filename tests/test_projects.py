@@ -186,7 +186,6 @@ def test_among_documents_strings_are_translated_and_configuration_is_not(cli, si
     )
     Path("docs/site.yml").write_text("site_name: Our own docs\ntheme:\n  name: plain\n")
     assert (
-        "and 1 more: taken for configuration"
-        in cli("translate", "docs", "--to", "de", "--model", "pseudo", "-o", "out").err
+        "and 1 more: taken for configuration" in cli("translate", "docs", "--to", "de", "--model", "pseudo", "-o", "out").err
     )
     assert files("out/*.*") == ["out/index.md", "out/shop.yml", "out/ui.json"]

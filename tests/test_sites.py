@@ -174,11 +174,7 @@ def test_a_site_keeps_the_anchors_that_no_page_links_to(cli, server, config, anc
 
 
 def test_a_component_stays_in_its_sentence_when_lines_are_wrapped(cli, server):
-    make(
-        {
-            "a.mdx": "<Links.Memoize /> has to be explicitly configured to have\na larger cache and uses it well.\n"
-        }
-    )
+    make({"a.mdx": "<Links.Memoize /> has to be explicitly configured to have\na larger cache.\n"})
     succeed(cli, "translate", "a.mdx", "--to", "ja")
     assert text("a.ja.mdx").startswith("<Links.Memoize /> ")
 
