@@ -90,7 +90,7 @@ def test_files_and_languages_share_the_slots_and_agree_on_terms(cli, server, fol
     source, output = (
         "\n".join(path.read_text() for path in side) for side in (pages, sorted(Path("out/fr").iterdir()))
     )
-    assert ltcr(source, output) >= 0.995
+    assert ltcr(source, output, by_majority=True) >= 0.995
 
 
 def test_unrelated_files_do_not_share_a_brief(cli, server, folder):
@@ -186,6 +186,7 @@ def test_among_documents_strings_are_translated_and_configuration_is_not(cli, si
     )
     Path("docs/site.yml").write_text("site_name: Our own docs\ntheme:\n  name: plain\n")
     assert (
-        "and 1 more: taken for configuration" in cli("translate", "docs", "--to", "de", "--model", "pseudo", "-o", "out").err
+        "and 1 more: taken for configuration"
+        in cli("translate", "docs", "--to", "de", "--model", "pseudo", "-o", "out").err
     )
     assert files("out/*.*") == ["out/index.md", "out/shop.yml", "out/ui.json"]

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
 
 from glossweave import prompts
+from glossweave.checks.lexicon import Lexicon
 from glossweave.formats.base import Document
 from glossweave.memory.retrieval import PairIndex
 from glossweave.models.calls import Request, Step
@@ -41,6 +42,7 @@ class Run:
         self.terms, self._offers = TermRecord(offers, self.source, self.target), len(offers)
         self.outputs: list[Assembled] = []  # once it is finished
         self.ratio: float | None = None
+        self.lexicon = Lexicon()
         self.step_failures: Counter[str] = Counter()  # in a row, by step
         self.asked_names: set[str] = set()
         self.vectors: dict[str, Sequence[float]] = {}
@@ -86,6 +88,11 @@ class Run:
         terms = (Term(source=name, target=name, kind="person") for name in self.record.names)
         return TermRecord(terms, self.source, self.target)
 
+    @cached_property
+    def _keeps_line_breaks(self) -> bool:
+        paragraphs = [row.segment for row in self.rows if not row.segment.kind]
+        return bool(paragraphs) and all(segment.holds_lines for segment in paragraphs)
+
     def needs_draft(self, row: Row) -> bool:
         return row.same_as is None and not row.work.current and (self.roles.revises or not row.work.stale)
 
@@ -123,5 +130,6 @@ class Run:
             "target": self.target.name,
             "regional": self.target.tag not in (self.target.base, f"{self.target.base}-{self.target.script}"),
             "style": self.settings.style,
+            "line_breaks": self._keeps_line_breaks,
         }
         return prompts.request(step, task, self.roster.setup.templates, **facts | details)
