@@ -315,6 +315,11 @@ def test_a_group_names_the_keys_to_translate(cli, server):
     }
 
 
+def test_keys_that_match_nothing_are_named(cli, server):
+    make({"en.json": '{"a": "Open the door"}'})
+    assert "matches none" in succeed(cli, "translate", "en.json", "--to", "de", "--set", "keys=b").err
+
+
 STRINGS = '<resources><string name="a">Open the door</string></resources>'
 
 

@@ -66,6 +66,8 @@ def read_target(
             generator=links.generator(target),
         )
         original = Original(source, parse_source(source, options, project), options)
+    if target.keys and not original.document.segments:
+        original.notes.append(f"{target.source}: `keys` matches none of its strings")
     output = OutputFile(
         target.output, lock.block_name(target.output, target.source, target.language.tag), original, lock
     )

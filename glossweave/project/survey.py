@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from glossweave.errors import naming
 from glossweave.files import is_inside, read_text
 from glossweave.formats import EXTENSIONS, get_format, is_ours, yaml_scalars
 from glossweave.formats.base import ParseOptions
@@ -102,7 +103,9 @@ def _site(generator: Generator, folder: Path, root: Path, source: Language) -> P
         return part
     if generator == "MkDocs":
         config = first("mkdocs.yml", "mkdocs.yaml")
-        values = yaml_scalars.find_strings(read_text(root / folder / config))
+        text = read_text(root / folder / config)
+        with naming(folder / config):
+            values = yaml_scalars.find_strings(text)
         docs = next((node.value for node in values if node.path == ("docs_dir",)), None) or "docs"
         groups = [_pages(group, docs, own, root / folder), group(config)]
     elif generator == "Hugo":

@@ -12,7 +12,7 @@ _ADDRESS = re.compile(
     r"""|\s(?i:srcset)\s*+=\s*+["'](?P<several>[^"'<>]++)"""
     r"""|\b(?:url\(|require\(|from |import )\s*+["']([^"'\n]++)|\burl\(([^\s"'()]++)"""  # CSS, MDX
     r"""|\{(?:image|figure|include|literalinclude)\}[ ]++(\S++)|<<<[ ]++([^\s{]++)"""  # MyST, VitePress
-    r"""|@include:[ ]*+([^\s{>]+?)(?=[\s{]|-->)"""
+    r"""|@include:[ ]*+((?:(?!-->)[^\s{>])++)"""
     r"""|[ \n](?:link|src|image):[ ]++["']?([^\s"']++)"""  # front matter
 )
 _CANDIDATE = re.compile(r"([^\s,]++)[^,]*+")
