@@ -14,6 +14,7 @@ _FORMATS = {
     "lines": ("text", "LINES", ""),
     "markdown": ("markdown", "MARKDOWN", ".md .markdown .mdown .mkd"),
     "mdx": ("markdown", "MDX", ".mdx"),
+    "navigation": ("markdown.navigation", "NAVIGATION", ""),
     "notebook": ("notebook", "NOTEBOOK", ".ipynb"),
     "html": ("html", "HTML", ".html .htm .xhtml"),
     "epub": ("epub", "EPUB", ".epub"),

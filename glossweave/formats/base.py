@@ -30,6 +30,7 @@ class ParseOptions:
         "linkTitle",
     )
     columns: Collection[str] = ()  # of a table: the headers or letters of those to translate, if not all
+    keys: Collection[str] = ()  # of JSON and YAML: patterns for those to translate, if not all
     # When reading a translation back: the `layout` of each segment that it was written from.
     layout: Sequence[str] | None = None
 
@@ -50,6 +51,7 @@ class RenderOptions:
     included: Mapping[str, str] = field(default_factory=dict)
     # Tells the user of text that was left out, shrunk or not translated, in one line that says where.
     warn: Callable[[str], None] = lambda message: None
+    generator: str = ""  # Markdown: the one that builds the page's site, if that is known
 
 
 class Document(Protocol):
