@@ -31,7 +31,7 @@ def parse_options(recipe: Recipe, source: Language | None, target: Language) -> 
 def parse_source(source: Source, options: ParseOptions, recipe: Recipe) -> Document:
     if recipe.bilingual and not get_format(source.format).bilingual:
         raise InputError(f"there is no bilingual output for {source.format} files")
-    return get_format(source.format).parse(source.data, options)
+    return get_format(source.format).parse(source.data, replace(options, keys=source.keys))
 
 
 def language_of(documents: Sequence[Document]) -> Language | None:
