@@ -6,7 +6,7 @@ from rapidfuzz.distance import Indel
 
 from glossweave import prompts
 from glossweave.checks import Finding
-from glossweave.checks.sentences import as_warning
+from glossweave.checks.sentences import UNMATCHED, as_warning
 from glossweave.memory.context import essentials
 from glossweave.models.calls import Request
 from glossweave.prompts import replies
@@ -65,10 +65,7 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
             run.warn("edit", f"some of the reviewer's notes await the next run: {answer.failure}")
         written = {row.number: replies.translation(t.text, row.segment) for row, t in answer.addressed("t")}
         texts = [written.get(row.number) for row in answer.items]
-        align = any(
-            _is_recast(row.work.translation or "", text)
-            for row, text in zip(answer.items, texts, strict=True)
-        )
+        align = any(map(_needs_aligning, answer.items, texts))
         verdicts = findings_on(run, [row.segment for row in answer.items], texts, align=align)
         for row, text, findings in zip(answer.items, texts, verdicts, strict=True):
             if text is None and answer.failure:
@@ -90,6 +87,9 @@ def _keep_rewrites(run: Run, answers: Sequence[Answer[Row]]) -> dict[str, str]:
     return kept
 
 
-def _is_recast(draft: str, rewrite: str | None) -> bool:
-    """Whether enough has changed for a sentence to have come or gone."""
-    return rewrite is not None and Indel.distance(draft, rewrite, score_cutoff=_A_SENTENCE) > _A_SENTENCE
+def _needs_aligning(row: Row, rewrite: str | None) -> bool:
+    """Whether a sentence was in doubt, or enough has changed for one to have come or gone."""
+    if any(finding.check in UNMATCHED for finding in row.work.findings):
+        return True
+    draft = row.work.translation or ""
+    return Indel.distance(draft, rewrite or draft, score_cutoff=_A_SENTENCE) > _A_SENTENCE
