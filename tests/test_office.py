@@ -1,10 +1,13 @@
 """Office files, tables and PDFs through the command line, with hand fixes and new editions."""
 
 import csv
+import io
 from pathlib import Path
 
 import docx
+import pikepdf
 import pypdfium2
+import pytest
 import typst
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
@@ -59,3 +62,24 @@ def test_a_pdfs_translation_lives_in_the_lock_file(cli, server):
     assert translate([*SOURCE, NEW]).startswith(first) and sent(server) == {NEW}
     Path("a.de.pdf").unlink()
     assert translate(SOURCE) == first and not server.calls
+
+
+def test_a_pdf_is_written_again_only_if_its_source_changed_in_any_way(cli, server):
+    def edition(colour):
+        data = typst.compile(f"{SOURCE[0]}\n\n#rect(fill: {colour})".encode())
+        with pikepdf.open(io.BytesIO(data)) as pdf:
+            pdf.save("a.pdf", encryption=pikepdf.Encryption(owner="owner", user=""))
+
+    edition("red")
+    cli("translate", "a.pdf", "--to", "de")
+    drop_work_folder()
+    assert "unchanged" in cli("translate", "a.pdf", "--to", "de").err and cli("status", "--check").code == 0
+    edition("blue")
+    assert cli("status", "--check").code == 3 and "wrote" in cli("translate", "a.pdf", "--to", "de").err
+    assert drafted(server.calls) == SOURCE[:1]
+
+
+@pytest.mark.parametrize("crowd", ["&amp;", " a=b"])
+def test_a_page_crowded_with_entities_or_attributes_is_refused(cli, server, crowd):
+    Path("a.html").write_text(f"<p{crowd * 1_000_001}>Words.</p>")
+    assert "more than the limit" in cli("translate", "a.html", "--to", "de").err

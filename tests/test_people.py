@@ -50,11 +50,23 @@ def strings(run):
     return lambda *flags, **more: run(*flags, path="en.json", **more)
 
 
-def test_strings_outlast_an_emptied_source(strings, server):
+def test_strings_outlast_an_emptied_source(strings, cli, server):
+    save("en.json", source := STRINGS | {"quit": "Leave the program."})
+    strings()
+    before = german()
     save("en.json", {})
+    assert "de.json was left as it is" in strings().err
+    save("en.json", source)
+    strings()
+    assert "3 current, 2 by hand" in cli("status").out
+    assert (german(), server.calls) == (before, [])
+
+
+def test_a_persons_string_is_retired_and_returns(strings, server):
+    save("en.json", {"count": STRINGS["count"]})
     said = strings().err
-    assert "2 translation(s) by hand" in said and "glossweave.lock keeps them" in said
-    assert "translation(s) by hand" not in strings().err
+    assert "1 translation(s) by hand" in said and "glossweave.lock keeps them" in said
+    assert "translation(s) by hand" not in strings().err and "save" not in german()
     save("en.json", STRINGS)
     assert "2 by hand" in strings().err
     assert (german(), server.calls, "retired" in LOCK.read_text("utf-8")) == (THEIRS, [], False)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from glossweave.formats import get_format
 from glossweave.formats.base import Document
 from glossweave.history.entries import Entry, Extras, Line, State
-from glossweave.history.reading import Reading, codes_digest, exact_digests, read_blocks, read_strings, seal
+from glossweave.history.reading import Reading, codes_digest, read_blocks, read_strings, seal
 from glossweave.history.versions import Original
 from glossweave.run.work import HUMAN_REVISED, Work
 from glossweave.text import markup
@@ -23,7 +23,7 @@ def describe(
     if reading is None or len(reading.segments) != len(segments):
         entry.sealed, reading = seal(data), Reading([None] * len(segments))
     *frames, entry.end = reading.frames or [""] * (len(segments) + 1)
-    *exact, entry.exact_end = exact_digests(original.document)
+    *exact, entry.exact_end = original.exact
     entry.lines = [
         Line(
             original.traces[index],

@@ -12,12 +12,13 @@ from rapidfuzz.distance import Indel
 
 from glossweave.checks import Finding
 from glossweave.digests import digest
+from glossweave.formats import get_format
 from glossweave.formats.base import Document, ParseOptions
 from glossweave.formats.marks import carry
 from glossweave.history.alignment import Trace
 from glossweave.history.entries import Extras, Line
 from glossweave.history.first_format import with_persons_text
-from glossweave.history.reading import codes_digest, written_digest
+from glossweave.history.reading import codes_digest, exact_digests, written_digest
 from glossweave.run.work import HUMAN_REVISED, Work
 from glossweave.store.archive import SavedRun
 from glossweave.store.records import Source
@@ -187,6 +188,14 @@ class Original:
     @cached_property
     def traces(self) -> list[Trace]:
         return [Trace.of(segment) for segment in self.document.segments]
+
+    @cached_property
+    def exact(self) -> list[str]:
+        """Digests of the source's exact spelling. Of a binary file, the last also covers its pictures."""
+        digests = exact_digests(self.document)
+        if get_format(self.source.format).binary:
+            digests[-1] = digest(self.source.data, length=8)
+        return digests
 
     @property
     def stored(self) -> Version | None:

@@ -12,6 +12,7 @@ from glossweave.files import STREAM
 from glossweave.formats import EXTENSIONS, canonical_format
 from glossweave.formats.encoding import decode
 from glossweave.formats.html.addresses import find_addresses, readdressed, tags_and_styles
+from glossweave.formats.html.page import SIGNS as HTML_SIGNS
 from glossweave.formats.html.tokens import tokenize
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.limits import count_marks
@@ -42,7 +43,7 @@ def in_its_place(target: Target, data: bytes, project: Project, links: Links) ->
         return data
     decoded = decode(data, project.encoding, declares=format == "html")
     source = decoded.text
-    count_marks(source, "<" if format == "html" else SIGNS)
+    count_marks(source, HTML_SIGNS if format == "html" else SIGNS)
     if format == "html":
         patches = readdressed(source, tags_and_styles(source), moved)
         patches += _html_notice(source, notice) if notice else []

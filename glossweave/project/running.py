@@ -80,6 +80,8 @@ class Translation:
             one.path: one.written for one in task.outputs.values() if one.in_place and one.written
         }
         for file in files:
+            if file.status == "unchanged" and not file.segments:
+                self.watcher.note(f"{file.source} has no text, so {file.output} was left as it is")
             if file.retired:
                 self.watcher.note(
                     f"{file.output}: {file.retired} translation(s) by hand lost their source;"

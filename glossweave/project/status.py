@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from glossweave.errors import InputError
 from glossweave.files import read_bytes
+from glossweave.formats import get_format
 from glossweave.formats.base import RenderOptions
 from glossweave.history.entries import Entry
 from glossweave.history.lock import Lock
@@ -19,7 +20,6 @@ from glossweave.history.orders import Orders
 from glossweave.history.outputs import OutputFile
 from glossweave.history.plan import source_language
 from glossweave.history.precedence import Rules, inherit
-from glossweave.history.reading import exact_digests
 from glossweave.history.recording import describe
 from glossweave.models.engines import is_imitation
 from glossweave.project.anchors import keep_linked_anchors
@@ -168,9 +168,11 @@ def _would_change(output: OutputFile, entry: Entry, works: Mapping[int, Work]) -
     original, source = output.original, output.original.source
     if source.included != entry.included:
         return True
-    today = exact_digests(original.document), source.linked_anchors, source.generator
+    today = original.exact, source.linked_anchors, source.generator
     if today == (entry.exact_source, entry.anchors, entry.generator):
         return False
+    if get_format(source.format).binary and entry.exact_end:
+        return True
     rows = [Row(n, 0, n, segment, 0, works[n]) for n, segment in enumerate(original.document.segments)]
     how = RenderOptions(
         source.linked_anchors,

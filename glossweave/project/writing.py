@@ -11,13 +11,12 @@ from dataclasses import dataclass
 from glossweave.digests import digest
 from glossweave.errors import InputError, naming
 from glossweave.files import STREAM, read_bytes, write_atomically
-from glossweave.formats import get_format
 from glossweave.history.entries import Entry
 from glossweave.history.lock import Lock
 from glossweave.history.memory import Memory, record_memory
 from glossweave.history.outputs import OutputFile
 from glossweave.history.precedence import Inheritance
-from glossweave.history.reading import Reading
+from glossweave.history.reading import Reading, seal
 from glossweave.history.recording import describe
 from glossweave.history.versions import Original
 from glossweave.project.config import Project
@@ -68,6 +67,10 @@ def write_outputs(
                 data = _to_write(output, entry, ours, assembled.data, force=force)
         except InputError as error:
             outcome.status, outcome.error = "failed", str(error)
+            continue
+        if not works and data == output.present and output.entry and output.entry.lines:
+            # A locale file outlasts a source that was emptied, and so must its entry.
+            outcome.status = "unchanged"
             continue
         for index, before in kept.before.items():
             line = entry.lines[index]
@@ -171,9 +174,14 @@ def _to_write(output: OutputFile, entry: Entry, ours: Reading, data: bytes, *, f
         if not nothing_new:
             raise InputError(theirs.edited_outside(edited))
         return output.present
-    # The digests of an archive's text say nothing of its pictures.
-    same_source = before and before.exact_source == entry.exact_source and not get_format(entry.format).binary
-    return output.present if nothing_new and same_source and not entry.sealed else data
+    if not before or before.exact_source != entry.exact_source:
+        return data
+    if entry.sealed:  # it may differ from run to run, as an encrypted PDF does
+        texts = [[line.extras.text for line in one.lines] for one in (before, entry)]
+        if texts[0] != texts[1] or entry.bilingual or before.bilingual:
+            return data
+        entry.sealed = seal(output.present)
+    return output.present if nothing_new else data
 
 
 def _lost_key(original: Original, theirs: Reading, ours: Reading) -> str | None:

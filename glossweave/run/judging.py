@@ -29,7 +29,7 @@ def expectation(run: Run, kept: Sequence[str] = ()) -> Expectation:
 def findings_on(
     run: Run, segments: Sequence[Segment], texts: Sequence[str | None], *, align: bool = True
 ) -> list[list[Finding]]:
-    """Aligning sentences is most of the work. An edit is better judged beside its draft: see `lost_by_edit`."""
+    """Check these texts. `align` is most of the work, and an edit has `lost_by_edit` instead."""
     if not run.roster.translates:
         return [check_form(segment, text or "") for segment, text in zip(segments, texts, strict=True)]
     terms = run.terms.find(" ".join(segment.text for segment in segments))

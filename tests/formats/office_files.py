@@ -1,8 +1,8 @@
 """Small presentations and workbooks, made by libraries that know nothing of glossweave."""
 
 import io
-from datetime import datetime
 import zipfile
+from datetime import datetime
 
 import pptx
 import xlsxwriter

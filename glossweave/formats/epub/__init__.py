@@ -14,7 +14,7 @@ from glossweave.formats.encoding import decode
 from glossweave.formats.epub.identity import ADOBE, IDPF, MODIFIED, Identity, identify, rekeyed
 from glossweave.formats.epub.package import named, read_ncx, read_package
 from glossweave.formats.html.language_tags import is_right_to_left
-from glossweave.formats.html.page import read_page
+from glossweave.formats.html.page import SIGNS, read_page
 from glossweave.formats.html.styles import Turn, style_patches
 from glossweave.formats.layouts import Layouts
 from glossweave.formats.limits import count_marks
@@ -77,7 +77,7 @@ def parse(data: bytes, options: ParseOptions) -> Book:
             else:
                 continue
             if name not in parts and (part := archive.parse(name, read)):
-                parts[name], marks = part, count_marks(part.decoded.text, "<", marks)
+                parts[name], marks = part, count_marks(part.decoded.text, SIGNS, marks)
     first = next(iter(identities.values()))
     fonts = {
         name: archive.parse(name, partial(rekeyed, how, first))

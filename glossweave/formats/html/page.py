@@ -21,6 +21,8 @@ from glossweave.formats.splice import Lines, Patch, Span
 from glossweave.formats.xml_events import entity_declaration
 from glossweave.text.languages import Language
 
+SIGNS = "<&="  # of tags, entities and attributes
+
 _XML_DECLARATION = re.compile(r"\s*<\?xml\s")
 _XHTML = re.compile(r"""<html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml""")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
@@ -50,7 +52,7 @@ def read_page(
 ) -> Page:
     """In a book, `member` is its name, and `turn` says how the text of all pages runs."""
     decoded = decode(data, options.encoding, declares=True)
-    count_marks(decoded.text, "<")
+    count_marks(decoded.text, SIGNS)
     source, lines = decoded.text, Lines(decoded.text)
     only_xml = bool(member or _XML_DECLARATION.match(source))
     xml = only_xml or bool(_XHTML.search(source))
