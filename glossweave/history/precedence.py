@@ -185,7 +185,12 @@ class _Document:
         memories = (version.memory for version in (*original.versions, *self.donors))
         revised = {offer.item for offers in self.offers.values() for offer in offers if offer.work.stale}
         retired, given, newly = [], [], 0
-        for item, line, before in self._persons_texts(chosen):
+        texts = list(self._persons_texts(chosen))
+        # A locale file keeps its strings while its source is empty, so a retired text may be there already.
+        standing = {(line.trace, line.written) for item, line, _ in texts if placed.get(item) is original}
+        for item, line, before in texts:
+            if before and line.written and (line.trace, line.written) in standing:
+                continue
             if item not in placed:
                 line.extras.unsure |= item in revised and isinstance(item, Found) and item.edited
                 retired.append(line)

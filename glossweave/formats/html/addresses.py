@@ -6,14 +6,25 @@ from collections.abc import Callable, Iterable, Iterator
 from glossweave.formats.html.tokens import tokenize
 from glossweave.formats.splice import Patch, Span
 
+
+def _after(*words: str) -> str:
+    return "(?:{})".format("|".join(f"(?<={word})" for word in words))
+
+
+# Each kind starts at a sign and looks back for its word, which lets the search skip prose quickly.
+_ATTRIBUTE = _after(
+    *(rf"\s(?i:{name}){gap}=" for name in ["href", "src", "poster", "data", "to"] for gap in ("", r"\s"))
+)
+_KEY = _after(r"\slink:", r"\ssrc:", r"\simage:")
 _ADDRESS = re.compile(
     r"""\](?:\(|:)\s*+(?:<([^<>\n]++)>|((?:[^\s<>()]|\([^\s()]*+\))++))"""  # Markdown
-    r"""|\s(?i:href|src|poster|data|to)\s*+=\s*+(?:"([^"<>\n]++)"|'([^'<>\n]++)'|([^\s"'<>{]++))"""
-    r"""|\s(?i:srcset)\s*+=\s*+["'](?P<several>[^"'<>]++)"""
-    r"""|\b(?:url\(|require\(|from |import )\s*+["']([^"'\n]++)|\burl\(([^\s"'()]++)"""  # CSS, MDX
-    r"""|\{(?:image|figure|include|literalinclude)\}[ ]++(\S++)|<<<[ ]++([^\s{]++)"""  # MyST, VitePress
-    r"""|@include:[ ]*+((?:(?!-->)[^\s{>])++)"""
-    r"""|[ \n](?:link|src|image):[ ]++["']?([^\s"']++)"""  # front matter
+    rf"""|={_ATTRIBUTE}\s*+(?:"([^"<>\n]++)"|'([^'<>\n]++)'|([^\s"'<>{{]++))"""
+    r"""|=(?<=\s(?i:srcset)=)["'](?P<several>[^"'<>]++)"""
+    rf"""|\({_after("url.", "require.")}\s*+(?:["']([^"'\n]++)|([^\s"'()]++))"""  # CSS, MDX
+    rf"""|"{_after("from .", "import .")}([^"\n]++)|'{_after("from .", "import .")}([^'\n]++)"""
+    r"""|\{(?:image|figure|include|literalinclude)\}[ ]++(\S++)"""  # MyST
+    r"""|<<<[ ]++([^\s{]++)|@include:[ ]*+((?:(?!-->)[^\s{>])++)"""  # VitePress
+    rf"""|:{_KEY}[ ]++["']?([^\s"']++)"""  # front matter
 )
 _CANDIDATE = re.compile(r"([^\s,]++)[^,]*+")
 
