@@ -299,6 +299,12 @@ def test_only_the_labels_of_navigation_files(cli, server):
     assert config["theme"] == {"name": "material"} and config["nav"][0] == {"Erste Schritte": "index.md"}
 
 
+def test_a_comment_in_a_category_is_refused(cli, server):
+    make({"_category_.json": '{\n// first\n"label": "Basics"}'})
+    run = cli("translate", "_category_.json", "--to", "de")
+    assert run.code == 2 and "line 2: not valid JSON" in run.err
+
+
 def test_a_group_names_the_keys_to_translate(cli, server):
     menu = {"kind": "side bar", "items": [{"text": "The boats", "link": "boats"}], "help": {"a": "Ask us"}}
     project = 'to = ["de"]\n[[group]]\npaths = ["en.json"]\nkeys = ["*.text", "help"]\n'

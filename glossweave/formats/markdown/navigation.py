@@ -20,7 +20,7 @@ class Navigation:
     def __init__(self, data: bytes, options: ParseOptions) -> None:
         self._decoded = decode(data, options.encoding)
         source, layouts = self._decoded.text, Layouts(options.layout)
-        lines, is_json = Lines(source), re.match(r'\s*\{\s*"', source)
+        lines, is_json = Lines(source), re.match(r'\s*+(?:\{\s*+["/]|/[/*])', source)
         values = list((json_values if is_json else yaml_values)(source, 1))
         labels = [value for value in values if value.key in _LABELS]
         labels += [] if is_json else _nav_labels(source)
