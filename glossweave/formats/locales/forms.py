@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from glossweave.formats.locales import placeholders
 from glossweave.formats.locales.placeholders import ELEMENT_END, ELEMENT_START, Piece, Syntax, Token
-from glossweave.formats.splice import Code, restore, spelled
+from glossweave.formats.splice import Code, Writer, restore, spelled
 from glossweave.formats.verbatim import find_verbatim
 from glossweave.text import markup
 from glossweave.text.markup import Placeholder
@@ -36,6 +36,7 @@ class Form:
     name: str = ""
     example: str = ""
     counts: Sequence[Count] = ()
+    write: Writer | None = None  # for a markup language with escapes of its own
 
 
 @dataclass
@@ -107,7 +108,8 @@ class Unit:
                 codes[mark] = placeholders.with_numbers(codes[mark], first)
                 first += self._tokens[mark].positional
         parts = [self._as_element(part) for part in restore(translation, codes.__getitem__)]
-        return self._before + placeholders.write(parts, self.form.syntax) + self._after
+        text = self.form.write(parts) if self.form.write else placeholders.write(parts, self.form.syntax)
+        return self._before + text + self._after
 
     def _as_element(self, part: str | Code) -> str | Code:
         is_raw = isinstance(part, Code) and part.mark == "raw" and self.form.syntax.elements
@@ -156,7 +158,7 @@ def _pairs(pieces: Sequence[Piece]) -> Mapping[int, int]:
     waiting: list[tuple[str, int]] = []
     names: Counter[str] = Counter()
     for index, piece in enumerate(pieces):
-        side, name = ("", "") if isinstance(piece, str) else _side(piece.markup)
+        side, name = ("", "") if isinstance(piece, str) else _side(piece)
         if side == "(":
             waiting.append((name, index))
             names[name] += 1
@@ -168,7 +170,10 @@ def _pairs(pieces: Sequence[Piece]) -> Mapping[int, int]:
     return opener_of
 
 
-def _side(code: str) -> tuple[str, str]:
+def _side(token: Token) -> tuple[str, str]:
+    code = token.markup
+    if token.side:
+        return token.side, ""
     if code == "[" or code.startswith("]("):
         return "(" if code == "[" else ")", "["
     if angular := _ANGULAR_END.match(code):

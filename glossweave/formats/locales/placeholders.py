@@ -108,6 +108,7 @@ class Token(NamedTuple):
     variable: bool = False  # the program puts a value here
     positional: int = 0  # how many values it takes by position, as `%s` and `{}` do
     counts: str = ""  # the plural choice whose number it shows
+    side: Literal["", "(", ")", "alone"] = ""  # of a pair, where its markup does not tell
 
 
 Piece = str | Token

@@ -9,8 +9,9 @@ from itertools import pairwise
 from typing import Self
 
 from glossweave.formats.base import ParseOptions, RenderOptions
-from glossweave.formats.locales import dialects, messages, naming, plurals
+from glossweave.formats.locales import dialects, messages, naming, plurals, sphinx
 from glossweave.formats.locales.entries import ByKey, Catalog, Entry, Finished, at_line, patched, unique
+from glossweave.formats.locales.messages import Message
 from glossweave.formats.locales.placeholders import Syntax
 from glossweave.formats.locales.placing import neighbours
 from glossweave.formats.locales.plurals import Rule
@@ -66,12 +67,13 @@ class Po(Catalog):
                     values = dict(zip(["one", "other"], texts, strict=True))
                     found = messages.plural_messages(values, self.rule.slots, self._syntax_of(record))
                 else:
-                    target, syntax = self.options.target, self._syntax_of(record)
-                    found = {
-                        "": messages.setting(texts[0], target) or messages.message(texts[0], syntax, target)
-                    }
+                    setting = messages.setting(texts[0], self.options.target)
+                    found = {"": setting or self._message(record, texts[0])}
             description = "; ".join(filter(None, [record["msgctxt"], " ".join(notes).strip()]))
-            entries.append(Entry(key, found, record.msgstr_span, record.line, description, access_signs="&_"))
+            signs = "" if self._is_rst(record) else "&_"
+            entries.append(
+                Entry(key, found, record.msgstr_span, record.line, description, access_signs=signs)
+            )
         return entries
 
     def read_finished(self) -> Finished:
@@ -85,7 +87,7 @@ class Po(Catalog):
             if record.is_plural:
                 found = messages.finished_messages(dict(zip(names, record.msgstrs, strict=False)), syntax)
             else:
-                found = {"": messages.message(record["msgstr"], syntax, self.options.target, strict=False)}
+                found = {"": self._message(record, record["msgstr"], strict=False)}
             is_whole = not record.is_plural or len(found) == len(names)
             entry = Entry(key, found, record.msgstr_span, record.line)
             finished.add(entry, None if is_whole else (), listed=not record.obsolete)
@@ -227,6 +229,22 @@ class Po(Catalog):
 
     def _syntax_of(self, record: Record) -> Syntax:
         return dialects.of_flags(record.flags) or self._syntax
+
+    def _message(self, record: Record, value: str, strict: bool = True) -> Message:
+        if self._is_rst(record):
+            return sphinx.message(value, self._sphinx_names)
+        return messages.message(value, self._syntax_of(record), self.options.target, strict)
+
+    def _is_rst(self, record: Record) -> bool:
+        return self._is_from_sphinx and sphinx.is_rst(record)
+
+    @cached_property
+    def _is_from_sphinx(self) -> bool:
+        return sphinx.wrote(list(self.records.values()))
+
+    @cached_property
+    def _sphinx_names(self) -> sphinx.Names:
+        return sphinx.Names.of([record["msgid"] for record in self.records.values()])
 
     def _lines(self, start: int, end: int) -> list[str]:
         return re.split(r"\r?\n", self.source[start:end])

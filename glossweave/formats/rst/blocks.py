@@ -51,6 +51,7 @@ class Text:
     frame: str = ""  # stands in the skeleton for whatever else `span` holds
     is_plain: bool = False  # it has no inline markup and no escapes
     after_gap: bool = False
+    named_at: int | None = None  # where the block starts, if this text is its name as a target
 
 
 @dataclass
@@ -67,8 +68,10 @@ class Findings:
     """What the bodies of one file have in common."""
 
     outline: list[object] = field(default_factory=list)  # the kind and depth of every block
-    explicit: list[str] = field(default_factory=list)  # targets, substitutions and comments, on one line each
-    kept: list[tuple[int, str]] = field(default_factory=list)  # the line of what may be prose, and what it is
+    explicit: list[str] = field(default_factory=list)  # targets and comments, each as one line
+    kept: list[tuple[int, str]] = field(
+        default_factory=list
+    )  # warnings of prose that stays, with their lines
 
 
 class Body:
@@ -136,7 +139,7 @@ class Body:
             end = min(end, end_of_text(rows[index:end], 0) + index)
             self._paragraph(hanging(row.after(found.end()), rows[index + 1 : end]), "line")
         elif found := _DIRECTIVE.match(row.text):
-            self._directive(found[1].lower(), hanging(row.after(found.end()), below))
+            self._directive(found[1].lower(), hanging(row.after(found.end()), below), row.start)
         elif _EXPLICIT.match(row.text):
             if row.text == ".." and not (below and below[0].text):
                 return index + 1
@@ -205,7 +208,7 @@ class Body:
             return " ".join("".join(map(spelled, parts)).replace(*signs).splitlines())
 
         span, line = (row.start, row.start + len(text)), self._line(row.start)
-        self._add(Text(text.replace(*reversed(signs)), span, line, write, kind, is_plain=True))
+        self._add(Text(text.replace(signs[1], signs[0]), span, line, write, kind, is_plain=True))
 
     def _title(self, rows: Sequence[Row]) -> int:
         """Reads a heading, if the rows start with one, and returns how many it has."""
@@ -222,7 +225,12 @@ class Body:
         self._add(
             Text(title.text, (first.start, last.end), self._line(title.start), writer, "heading", frame)
         )
+        self._name_block(first.start)
         return 2 + is_overlined
+
+    def _name_block(self, start: int) -> None:
+        if isinstance(text := self.items[-1], Text):
+            text.named_at = start
 
     def _term(self, row: Row, writer: Writer | None = None) -> None:
         ends = (found.start() for found in _CLASSIFIER.finditer(row.text) if not found[1])
@@ -255,7 +263,7 @@ class Body:
         self._note("cell")
         return Body(text, self._findings, line, self._depth)
 
-    def _directive(self, name: str, rows: Sequence[Row]) -> None:
+    def _directive(self, name: str, rows: Sequence[Row], start: int) -> None:
         directive, line = directive_named(name), self._line(rows[0].start)
         blank = end_of_text(rows, 1)
         indent = margin(rows[1:blank])
@@ -268,9 +276,11 @@ class Body:
         if directive is None:
             directive = Directive(body="kept")
             if any(row.text for row in body):
-                self._findings.kept.append((line, f"the unknown directive {name}"))
+                self._findings.kept.append((line, f"the unknown directive {name} was not translated"))
         if directive.head == "title":
             self._paragraph(head, "caption")
+            if name == "contents" and head and head[0].text:
+                self._name_block(start)
         elif directive.head == "version" and (head := [row for row in head if row.text]):
             self._paragraph(hanging(head[0].after(len(head[0].text.split()[0])), head[1:]), "caption")
         for option, value in options.items():
@@ -285,8 +295,9 @@ class Body:
 
     def _include(self, path: Row, options: dict[str, list[Row]]) -> None:
         if path.text.endswith(".rst") and not options.keys() & {"literal", "code"}:
-            if options or path.text.startswith("/"):
-                self._findings.kept.append((self._line(path.start), f"the included {path.text}"))
+            if options or path.text.startswith(("/", "..")):
+                message = f"{path.text} is included, but is not translated with this file"
+                self._findings.kept.append((self._line(path.start), message))
             else:
                 self.includes.append(path)
 
@@ -296,6 +307,8 @@ class Body:
         match directive.body:
             case "prose":
                 self._read(rows)
+            case "quote":
+                self._read(rows, "quote")
             case "toctree":
                 for row in rows:
                     if found := _TOCTREE_TITLE.match(row.text):
@@ -303,7 +316,9 @@ class Body:
             case "glossary":
                 self._glossary(rows)
             case "csv" if options.keys() & {"file", "url", "delim", "quote", "escape", "keepspace"}:
-                self._findings.kept.append((line, "a csv-table with its own file or dialect"))
+                self._findings.kept.append(
+                    (line, "a csv-table with its own file or dialect was not translated")
+                )
             case "csv":
                 self._csv(options.get("header", []))
                 self._csv(rows)

@@ -26,8 +26,8 @@ class Page:
         self._findings = findings = Findings()
         self._body = Body(self._decoded.text, findings)
         texts = list(self._body.texts())
-        titles = [title_of(text.text) for text in texts if text.kind == "heading"]
-        self._targets = Targets(titles, findings.explicit)
+        titles = [title_of(text.text) for text in texts if text.named_at is not None]
+        self._targets = Targets(self._decoded.text, titles, findings.explicit)
         self._defined: dict[int, list[tuple[str, str]]] = defaultdict(list)  # by the `id` of a text
         self.structure = findings.outline
         layouts = Layouts(options.layout)
@@ -87,7 +87,7 @@ class Page:
             if text is not None and markup.bare(text) != markup.bare(slot.segment.text)
         }
         for line, what in self._findings.kept:
-            options.warn(f"line {line}: {what} was not translated")
+            options.warn(f"line {line}: {what}")
         patches = [
             Patch(row.start, row.end, options.included[row.text])
             for row in self._body.includes
@@ -112,8 +112,8 @@ class Page:
     def _kept_targets(self, changed: Mapping[int, str], fragments: set[str]) -> Iterator[Patch]:
         source, newline, seen = self._body.source, self._body.newline, set()
         for text in self._body.items:
-            if isinstance(text, Text) and text.kind == "heading" and id(text) in changed:
-                name, start = title_of(text.text), text.span[0]
+            if isinstance(text, Text) and text.named_at is not None and id(text) in changed:
+                name, start = title_of(text.text), text.named_at
                 if name in seen or name == normal_name(markup.plain(changed[id(text)])):
                     continue
                 seen.add(name)

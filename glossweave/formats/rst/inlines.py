@@ -14,7 +14,7 @@ AFTER_MARKUP = (
     rf"\s{punctuation_chars.closing_delimiters}{punctuation_chars.delimiters}{punctuation_chars.closers}"
 )
 
-# These patterns read a copy of the text in which an escape is \0 and, unless that is a space, \1.
+# These patterns read a copy of the text in which an escape's backslash is \0, and an escaped sign is \1.
 _ENDS = rf"(?![^\0{AFTER_MARKUP}])"
 _START = re.compile(
     rf"(?<![^{BEFORE_MARKUP}])(?:(?P<sign>\*\*|\*(?!\*)|``|_`|\|(?!\|)|(?::{NAME}:)?`(?!`))(?=\S)"
@@ -28,7 +28,7 @@ _END = {
     "|": re.compile(rf"(?<!\s)\|_{{0,2}}{_ENDS}"),
     "`": re.compile(rf"(?<!(?<!\0)\s)`(?::{NAME}:)?_{{0,2}}{_ENDS}"),
 }
-_ESCAPE = re.compile(r"\\(?:(\s)|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:[\\*`|_<>]|(.))", re.DOTALL)
 _TARGET = re.compile(r"<([^<>]++)>\Z")
 _LINE_END = re.compile(r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+")
 _SPELLING = re.compile(r"\\(?:[\r\n][ \t\r\n]*+| )|\\?(.)", re.DOTALL)
@@ -111,6 +111,8 @@ def _enclosed(text: str, masked: str, first: re.Match[str], last: re.Match[str])
     if opener == "`" and closer in ("`_", "`__"):
         is_embedded = not title or title[-1].isspace()
         return _link(word, *((title.rstrip(), target) if is_embedded else (inner, "")), closer)
+    if role == "term" and not target and not re.search(r"\A[!~]|[<>]", inner):
+        target = one_line(inner)
     if opener[0] == ":" and closer == "`" and title.strip() and target and not CODE_ROLE.fullmatch(role):
         return Piece("pair", start, end, title.rstrip(), opener, f" <{target}>`")
     return word

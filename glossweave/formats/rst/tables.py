@@ -66,7 +66,7 @@ class Table:
         return self._grid(cells, lefts) if self.is_grid else self._simple(cells, lefts)
 
     def _grid(self, cells: Sequence[Cell], lefts: Sequence[int]) -> list[str]:
-        needed = [(cell.rows, len("\n".join(cell.lines).rstrip().split("\n"))) for cell in cells]
+        needed = [(cell.rows, _height(cell)) for cell in cells]
         tops = _edges([1] * max(cell.rows.stop for cell in cells), needed, 1)
         canvas = [[" "] * (lefts[-1] + 1) for _ in range(tops[-1] + 1)]
         corners = []
@@ -105,6 +105,12 @@ class Table:
                 lines.append("  ".join("-" * width(cell.columns) for cell in row))
             lines += [border] * (number + 1 == self.head_rows)
         return [*lines, border]
+
+
+def _height(cell: Cell) -> int:
+    """In a cell of several columns, a `|` could fall on their border. A blank line rules that out."""
+    text = "\n".join(cell.lines).rstrip()
+    return text.count("\n") + 1 + (len(cell.columns) > 1 and ("|" in text or "+" in text))
 
 
 def _edges(least: Sequence[int], needed: Sequence[tuple[range, int]], gap: int) -> list[int]:

@@ -10,29 +10,32 @@ from docutils.nodes import make_id
 from glossweave.formats.rst.inlines import NAME, Piece, normal_name, pieces, shown, unescaped
 
 _DECLARED = re.compile(r"\.\.\s+_(?:`(.+?)`|((?:[^:\\]|\\.|:(?=\S))++)):(?:\s+(.*))?\Z")
-_MENTION = re.compile(rf"[<`]([^<>`]++)(?:`_|_>)|(?<![\w.+:-])({NAME})_(?!\w)")
+# By a footnote, a citation, an option or an inline target.
+_NAMED = re.compile(rf"\.\. +\[#?({NAME})\]|(?<=\s):name: +([^\r\n]++)|(?<!\S)_`([^`]++)`")
+_MENTION = re.compile(rf"`([^`]++)`_|<([^<>`]++)(?<=_)>|(?<!\w)(?<!\w[-.+:])({NAME})_(?!\w)")
 _TO_A_PAGE = re.compile(r"(?:<|:\s+)(?:([^\s<>:#]+)\.html)?#([\w%-]+)(?:>|\Z)")
 
 
 def title_of(heading: str) -> str:
     """The name that a heading has as a target."""
-    return normal_name("".join(map(shown, pieces(heading))))
+    words = (shown(piece).strip("|") if piece.kind == "word" else piece.text for piece in pieces(heading))
+    return normal_name("".join(words))
 
 
 class Targets:
-    """The names of one file. `explicit` holds its targets and substitutions."""
+    """The names of one file. `explicit` holds its targets."""
 
-    def __init__(self, titles: Sequence[str], explicit: Iterable[str]) -> None:
+    def __init__(self, source: str, titles: Sequence[str], explicit: Iterable[str]) -> None:
         self._page = titles[0] if titles else ""
-        self._declared: set[str] = set()
-        self._used: set[str] = set()
+        self._declared: set[str] = {normal_name("".join(names)) for names in _NAMED.findall(source)}
+        # Code and options are searched too: a name that is declared needlessly does no harm.
+        self._used = {normal_name("".join(names).removesuffix("_")) for names in _MENTION.findall(source)}
         self.sections = set(titles)
         self.links: set[tuple[str, str]] = set()  # as in `Document.links`, with no path for this file
         for line in explicit:
             if found := _DECLARED.match(line):
                 self._declared.add(name := normal_name(found[1] or found[2]))
                 self.sections |= {name} if (found[3] or "#").startswith("#") else set()
-            self._used |= {normal_name(phrase or word) for phrase, word in _MENTION.findall(line)}
             self._add_link(line)
 
     def add(self, piece: Piece) -> None:

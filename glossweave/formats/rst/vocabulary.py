@@ -26,16 +26,17 @@ KEPT_FIELDS = _names(
 class Directive(NamedTuple):
     # What follows its name: something to keep, a title, a version and a sentence, or the start of its body.
     head: Literal["kept", "title", "version", "body"] = "kept"
-    body: Literal["kept", "prose", "toctree", "glossary", "csv", "meta"] = "prose"
+    body: Literal["kept", "prose", "quote", "toctree", "glossary", "csv", "meta"] = "prose"
     plain_options: tuple[str, ...] = ("alt", "synopsis")  # their text is shown without reading its markup
     options: tuple[str, ...] = ("caption", "subtitle")
 
 
 _GROUPS = {
     Directive("body"): (
-        "attention caution danger error hint important note tip warning seealso todo epigraph highlights "
-        "pull-quote compound hlist acks tabs tab-set"
+        "attention caution danger error hint important note tip warning seealso todo compound hlist acks "
+        "header footer tabs tab-set"
     ),
+    Directive("body", "quote"): "epigraph highlights pull-quote",
     Directive("title"): (
         "admonition topic sidebar rubric centered contents table list-table tab group-tab tab-item dropdown "
         "card grid-item-card collapse"

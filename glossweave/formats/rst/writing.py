@@ -28,6 +28,7 @@ _STARTS_BLOCK = re.compile(
 )
 _BEFORE = re.compile(rf"(?!:)[{BEFORE_MARKUP}]")
 _AFTER = re.compile(rf"(?![\\/-]|:\S)[{AFTER_MARKUP}]")
+_AFTER_ADDRESS = re.compile(r"""[.,;:!?)\]']*+(?:[\s">。、，]|\Z)""")
 _MAY_START_LINE = re.compile(rf"(?!:)\W*+\w*?[^\W_]|:{NAME}:`")
 
 
@@ -49,15 +50,19 @@ def inline(translation: Sequence[str | Code]) -> Parts:
         is_markup = bool(run.opener) or isinstance(parts[0], Code)
         written += [_NOTHING] * (is_markup and written[-1:] != [_NOTHING] and not _may_start(before, text))
         written += parts
-        written += [_NOTHING] * (is_markup and bool(after) and not _AFTER.match(after))
+        written += [_NOTHING] * (is_markup and not _may_end(text, after))
     return written
+
+
+def _may_end(markup: str, after: str) -> bool:
+    return not after or bool((_AFTER_ADDRESS if _is_address(markup) else _AFTER).match(after))
 
 
 def _may_start(before: str, markup: str) -> bool:
     last = before[-1:]
     if not last or last.isspace():
         return True
-    if markup[0].isalnum() and last in "-/":
+    if markup[0].isalnum() and last in "-/'{":  # they would become part of a name or an address
         return False
     return bool(_BEFORE.match(last)) and not any(
         punctuation_chars.match_chars(last, sign) for sign in markup[1:3]
@@ -138,7 +143,8 @@ def starts_block(text: str) -> bool:
 def guarded(parts: Parts) -> Parts:
     """With an escape before whatever would start another kind of block."""
     first = parts[0] if parts else ""
-    return [f"\\{first}", *parts[1:]] if isinstance(first, str) and starts_block(first) else parts
+    is_risky = isinstance(first, str) and starts_block("".join(map(spelled, parts)))
+    return [f"\\{first}", *parts[1:]] if is_risky else parts
 
 
 def with_literal_marker(text: str) -> str:
