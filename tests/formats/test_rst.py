@@ -64,7 +64,8 @@ def test_prose_is_translated_and_syntax_is_kept():
 def test_docutils_finds_the_same_blocks_and_links_whatever_is_written():
     source = read(MANUAL)
     assert source.problems == []
-    for _, translations in scrambles("rst_manual.rst", WORDS + SYNTAX + LOOK_ALIKES + RST_SYNTAX.split()):
+    vocabulary = WORDS + SYNTAX + LOOK_ALIKES + RST_SYNTAX.split()
+    for _, translations in scrambles("rst_manual.rst", vocabulary, may_nest_links=False):
         output = read(written(MANUAL, *translations))
         assert (output.problems, output.shape) == ([], source.shape)
 

@@ -31,7 +31,7 @@ _DIRECTIVE = re.compile(rf"\.\.\s+(?:\|[^|]+\|\s+(?=image))?({NAME}) ?::(?:\s+|$
 _FOOTNOTE = re.compile(rf"\.\.\s+\[(?:\d+|#(?:{NAME})?|\*)\](?:\s+|$)")
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*+\Z")
 _ATTRIBUTION = re.compile(r"(?:---?(?!-)|—) *\S")
-_CLASSIFIER = re.compile(r"(``.*?``|`.*?`)| +: ")
+_CLASSIFIER = re.compile(r"(``.*?``|`.*?`)|(?<! ) ++: ")
 _TOCTREE_TITLE = re.compile(r"(.*?\S)\s*<[^<>]*>\Z")
 _CSV_CELL = re.compile(r'"((?:[^"]|"")*+)"|[^,\s][^,\r\n]*+')
 _LONG_ADDRESS = re.compile(r"[!-~]{40}")
