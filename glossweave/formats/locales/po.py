@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -232,7 +232,7 @@ class Po(Catalog):
 
     def _message(self, record: Record, value: str, strict: bool = True) -> Message:
         if self._is_rst(record):
-            return sphinx.message(value, self._sphinx_names)
+            return self._read_rst(value)
         return messages.message(value, self._syntax_of(record), self.options.target, strict)
 
     def _is_rst(self, record: Record) -> bool:
@@ -243,8 +243,10 @@ class Po(Catalog):
         return sphinx.wrote(list(self.records.values()))
 
     @cached_property
-    def _sphinx_names(self) -> sphinx.Names:
-        return sphinx.Names.of([record["msgid"] for record in self.records.values()])
+    def _read_rst(self) -> Callable[[str], Message]:
+        from glossweave.formats.locales import rst_messages  # docutils is slow to import
+
+        return rst_messages.reader([record["msgid"] for record in self.records.values()])
 
     def _lines(self, start: int, end: int) -> list[str]:
         return re.split(r"\r?\n", self.source[start:end])
