@@ -113,6 +113,10 @@ def latex(count):
     return "\n\n".join(paragraphs(count, r"\emph{", "}"))
 
 
+def rst(count):
+    return "\n\n".join(paragraphs(count, ":ref:`", " <sky>`"))
+
+
 def json_locale(count):
     return json.dumps(strings(count, "{name}"), indent=2)
 
@@ -175,7 +179,7 @@ MAKERS = {
     **{make.__name__: make for make in (pptx, xlsx, csv)},
     **{
         make.__name__: make
-        for make in (text, markdown, mdx, notebook, html, epub, docx, latex, srt, vtt, ass)
+        for make in (text, markdown, mdx, notebook, html, epub, docx, latex, rst, srt, vtt, ass)
     },
     **{"json": json_locale, "yaml": yaml, "po": po, "xliff": xliff},
     **{"android": android, "strings": apple_strings},

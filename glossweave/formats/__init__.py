@@ -27,6 +27,7 @@ _FORMATS = {
     "vtt": ("subtitles", "VTT", ".vtt"),
     "ass": ("subtitles", "ASS", ".ass .ssa"),
     "latex": ("latex", "LATEX", ".tex .ltx"),
+    "rst": ("rst", "RST", ".rst"),
     "json": ("locales.json", "JSON", ".json .arb"),
     "yaml": ("locales.yaml", "YAML", ".yaml .yml"),
     "po": ("locales.po", "PO", ".po .pot"),
@@ -44,7 +45,7 @@ ARCHIVES = ("epub", "docx", "pptx", "xlsx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 
 _CONVERT_TO = {
-    "DOCX or Markdown": ".rst .adoc",
+    "DOCX or Markdown": ".adoc",
     "DOCX": ".doc .odt .rtf .pages",
     "PPTX": ".ppt .odp",
     "XLSX": ".xls .ods",

@@ -121,7 +121,7 @@ def is_link(segment, mark):
     return bool(re.match(r"\[|<a[\s>]|<\w+:\S*>|<\S+@", segment.codes[mark]))
 
 
-def scrambled(segment, vocabulary, rng, may_nest_links=True):
+def scrambled(segment, vocabulary, rng, may_nest_links=True, may_nest=True):
     """Any translation that the core would accept: other prose, and the same marks in a new nesting."""
 
     def prose():
@@ -135,7 +135,7 @@ def scrambled(segment, vocabulary, rng, may_nest_links=True):
     marks = [next(in_order) if mark in segment.ordered else mark for mark in marks]
     parts, opened = [], []
     for mark in marks:
-        while (
+        while (opened and not may_nest) or (
             not may_nest_links and is_link(segment, mark) and any(is_link(segment, each) for each in opened)
         ):
             parts += [prose(), Placeholder(f"/{opened.pop()}")]
@@ -153,13 +153,14 @@ def scrambled(segment, vocabulary, rng, may_nest_links=True):
 
 
 def scrambles(name, vocabulary, may_nest_links=True):
+    may_nest = may_nest_links or FORMAT_OF[name] != "rst"  # which nests no markup at all
     for seed in range(ROUNDS):
         rng = random.Random(f"{name} {seed}")
         target = ("de", "ja", "ar")[seed % 3]
         yield (
             target,
             [
-                scrambled(segment, vocabulary, rng, may_nest_links)
+                scrambled(segment, vocabulary, rng, may_nest_links, may_nest)
                 for segment in parsed(name, target).segments
             ],
         )
