@@ -138,6 +138,7 @@ def test_names_that_headings_and_links_gave_still_resolve():
     source = (
         "Intro\n=====\n\nSee Prices_, `the map <https://example.com/m>`_ and `this <#day-trips>`_.\n\n"
         "Prices\n======\n\nUse `the map`_ and Prices_.\n\nDay trips\n=========\n"
+        "\n::\n\n   _`Prices` in code declares nothing\n"
     )
     output = read(written(source, "A", "<g1>b</g1> <g2>c</g2> <g3>d</g3>", "Preise", None, "Ausflüge"))
     assert output.problems == []

@@ -10,8 +10,8 @@ from docutils.nodes import make_id
 from glossweave.formats.rst.inlines import NAME, Piece, normal_name, pieces, shown, unescaped
 
 _DECLARED = re.compile(r"\.\.\s+_(?:`(.+?)`|((?:[^:\\]|\\.|:(?=\S))++)):(?:\s+(.*))?\Z")
-# By a footnote, a citation, an option or an inline target.
-_NAMED = re.compile(rf"\.\. +\[#?({NAME})\]|(?<=\s):name: +([^\r\n]++)|(?<!\S)_`([^`]++)`")
+# By a footnote, a citation or an option.
+_NAMED = re.compile(rf"\.\. +\[#?({NAME})\]|(?<=\s):name: +([^\r\n]++)")
 _MENTION = re.compile(rf"`([^`]++)`_|<([^<>`]++)(?<=_)>|(?<!\w)(?<!\w[-.+:])({NAME})_(?!\w)")
 _TO_A_PAGE = re.compile(r"(?:<|:\s+)(?:([^\s<>:#]+)\.html)?#([\w%-]+)(?:>|\Z)")
 
@@ -40,6 +40,8 @@ class Targets:
 
     def add(self, piece: Piece) -> None:
         self._used.add(piece.refers_to)
+        if piece.kind == "word" and piece.text.startswith("_`"):
+            self._declared.add(normal_name(shown(piece)))
         self._add_link(piece.closer)
 
     def _add_link(self, markup: str) -> None:
