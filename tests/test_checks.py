@@ -83,7 +83,9 @@ def batch_errors(translations):
 
 PRINTF = Segment("Copied <x1/> of <x2/> files", key="copied", ordered=("x1", "x2"))
 LINKED = Segment('Press <x1 is="Ctrl+C"/> or read <g2>the <g3>long</g3> guide</g2>.')
-CUES = Segment("We left early <x1/>and came home <x2/>very late.", ordered=("x1", "x2"), limits=(20, 20, 12))
+CUES = Segment(
+    "We left early <x1/>and came home <x2/>very late.", kind="cue", ordered=("x1", "x2"), limits=(20, 20, 12)
+)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +144,11 @@ def test_what_would_break_the_file_is_named(segment, translation, message):
         (Segment("One file", optional=("x1",)), "<x1/> файл"),
         (Segment("<x1/> file", optional=("x1",)), "Eine Datei"),
         (Segment("Write &lt;x1/> here"), "Schreibe hier &lt;x1/>"),
-        (Segment("♪<x1/>Sing along", ordered=("x1",)), "♪<x1/>Sing mit"),
+        (Segment("♪<x1/>Sing along", kind="cue", ordered=("x1",)), "♪<x1/>Sing mit"),
+        (
+            Segment("See <x1/> and <x2/> for the tides.", ordered=("x1", "x2")),
+            "Zu den Gezeiten siehe <x1/> <x2/>",
+        ),
     ],
 )
 def test_sound_forms_pass(segment, translation):

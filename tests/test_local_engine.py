@@ -110,7 +110,7 @@ def test_letters_outside_the_vocabulary_are_spelt(translate):
 def test_a_sentence_is_translated_across_its_cues(translate):
     source = 'Our neighbours <x1 is="cue"/> have bought <x2 is="cue"/> a new car.'
     draft = translate(source)
-    assert not check_form(Segment(source, ordered=("x1", "x2")), draft)
+    assert not check_form(Segment(source, kind="cue", ordered=("x1", "x2")), draft)
     assert draft.endswith("gekauft.")
 
 

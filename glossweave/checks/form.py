@@ -152,10 +152,10 @@ def _order_faults(segment: Segment, translation: str, marks: list[str]) -> Itera
         return
     breaks = [mark for mark in markup.marks(segment.text) if mark in segment.ordered and mark in marks]
     if [mark for mark in marks if mark in segment.ordered] != breaks:
-        check, what = ("placeholder", "placeholders") if segment.key else ("cue", "cue breaks")
+        check, what = ("cue", "cue breaks") if segment.kind == "cue" else ("placeholder", "placeholders")
         yield found(check, f"Keep the {what} in this order: {_shown(breaks)}.")
         return
-    if segment.key:  # printf codes, which may stand anywhere
+    if segment.kind != "cue":  # printf codes and anonymous links may stand anywhere
         return
     places = [f"before {_shown(breaks[:1])}", *(f"after {_shown([mark])}" for mark in breaks)]
     cues = zip(places, _cues(segment, segment.text), _cues(segment, translation), strict=False)

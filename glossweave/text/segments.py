@@ -27,5 +27,5 @@ class Segment:
     optional: tuple[str, ...] = ()  # marks that a translation may hold or omit, whatever the source does
 
     # Subtitles.
-    ordered: tuple[str, ...] = ()  # marks of cue breaks, which must stay in order with words between them
+    ordered: tuple[str, ...] = ()  # marks that must stay in order; those of a cue need words between them
     limits: tuple[int, ...] = ()  # the most characters that each cue has time for

@@ -84,7 +84,7 @@ class Drafter:
         return best
 
     def _failed_checks(self, phrase: Phrase, text: str) -> float:
-        segment = Segment(phrase.text, ordered=tuple(phrase.cue_breaks))
+        segment = Segment(phrase.text, kind="cue", ordered=tuple(phrase.cue_breaks))
         if check_form(segment, text):
             return _HOPELESS
         findings = check(segment, text, self._expectation) if self._thorough else []
