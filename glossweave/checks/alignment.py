@@ -116,11 +116,18 @@ class Alignment:
         source, target = sentences.sides
         self._ends = source.ends, [end / ratio for end in target.ends]
         self._end = len(source), len(target)
+        self._diagonal = [(n, n) for n in range(min(self._end) + 1)]
 
     @property
     def fit(self) -> float:
         """How well the two match if no sentence is left out, roughly in log odds."""
         return self._before[self._end][0]
+
+    @property
+    def is_in_step(self) -> bool:
+        """Whether each sentence faces one of about its length. That is usual, and needs no search."""
+        steps = pairwise(self._diagonal)
+        return self._diagonal[-1] == self._end and all(_stretch(*self._sizes(*step)) < 3 for step in steps)
 
     def pairs(self) -> Iterator[tuple[Stems, Stems]]:
         """The sentences that translate each other."""
@@ -153,12 +160,8 @@ class Alignment:
     def _path(self) -> list[Point]:
         if 1 in self._end:
             return [(0, 0), self._end]
-        # The usual case needs no search.
-        diagonal = [(n, n) for n in range(min(self._end) + 1)]
-        if diagonal[-1] == self._end and all(
-            _stretch(*self._sizes(*step)) < 3 for step in pairwise(diagonal)
-        ):
-            return diagonal
+        if self.is_in_step:
+            return self._diagonal
         path = [self._end]
         while path[-1] != (0, 0):
             path.append(self._before[path[-1]][1])

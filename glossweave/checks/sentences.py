@@ -55,6 +55,8 @@ def gaps(source: Prose, target: Prose, expectation: Expectation) -> list[Gap | N
     ratio = expected_ratio(expectation)
     sentences = Sentences(source, target, expectation.lexicon or Lexicon())
     alignment = Alignment(sentences, ratio)
+    if alignment.is_in_step:
+        return [None, None]
 
     def weighed(side: Literal[0, 1]) -> Gap | None:
         """A paragraph may be terse or wordy throughout, so each reading is also tried at its own ratio."""
