@@ -61,7 +61,7 @@ def test_a_run_that_stopped_half_way_pays_only_for_the_rest(cli, server, stored)
 
 
 def test_stored_strings_are_not_paid_for_again(server, stored):
-    restore_database(dump="texts.sql")
+    restore_database(dump="texts.sql")  # without the digest of the endpoint, whose port is never the same
     given = {"work_dir": ".glossweave"}
     assert translate("Then the keeper slept.", "de", **given).complete
     assert translate("He lit the lamp by the gate.", "de", name="page", **given).complete

@@ -42,7 +42,6 @@ _FORMATS = {
     "qt": ("locales.qt", "QT", ".ts"),
     "fluent": ("locales.fluent", "FLUENT", ".ftl"),
 }
-ARCHIVES = ("epub", "docx", "pptx", "xlsx")
 EXTENSIONS = {suffix: name for name, (_, _, suffixes) in _FORMATS.items() for suffix in suffixes.split()}
 
 _CONVERT_TO = {

@@ -18,7 +18,7 @@ from pathlib import Path
 import polib
 import pytest
 
-from glossweave.formats import ARCHIVES, EXTENSIONS, format_name_of, get_format
+from glossweave.formats import EXTENSIONS, format_name_of, get_format
 from glossweave.formats.base import ParseOptions, RenderOptions
 from glossweave.formats.encoding import decode
 from glossweave.models.pseudo import pseudo_translate
@@ -57,6 +57,7 @@ def collect():
 
 
 SAMPLES = collect()
+ARCHIVES = ("epub", "docx", "pptx", "xlsx")
 FORMAT_OF = {name: format_name_of(Path(name)) for name in SAMPLES}
 every_sample = pytest.mark.parametrize("name", SAMPLES)
 every_editable = pytest.mark.parametrize("name", [n for n in SAMPLES if get_format(FORMAT_OF[n]).editable])
