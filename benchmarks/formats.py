@@ -11,6 +11,8 @@ import time
 from functools import partial
 from pathlib import Path
 
+import typst
+
 from glossweave.errors import InputError
 from glossweave.formats import format_name_of, get_format
 from glossweave.formats.base import ParseOptions
@@ -46,6 +48,10 @@ def markdown(count):
 
 def mdx(count):
     return "\n\n".join(paragraphs(count, "<Term id={1}>", "</Term>"))
+
+
+def pdf(count):
+    return typst.compile("\n\n".join(paragraphs(count, "_", "_")).encode())
 
 
 def notebook(count):
@@ -176,7 +182,7 @@ def fluent(count):
 
 
 MAKERS = {
-    **{make.__name__: make for make in (pptx, xlsx, csv)},
+    **{make.__name__: make for make in (pdf, pptx, xlsx, csv)},
     **{
         make.__name__: make
         for make in (text, markdown, mdx, notebook, html, epub, docx, latex, rst, srt, vtt, ass)
@@ -187,22 +193,23 @@ MAKERS = {
 }
 
 
-def timed(work, repeats):
+def timed(work, repeats, clock):
     """The result, and the least time: the first run also pays for imports and caches."""
     seconds = []
     for _ in range(repeats):
-        started = time.process_time()
+        started = clock()
         result = work()
-        seconds.append(time.process_time() - started)
+        seconds.append(clock() - started)
     return result, min(seconds)
 
 
 def measure(data, format_name, arguments):
     data = data.encode() if isinstance(data, str) else data
+    clock = time.perf_counter if format_name == "pdf" else time.process_time  # another process reads PDFs
     parse = partial(get_format(format_name).parse, data, ParseOptions(language(arguments.to)))
-    document, parsing = timed(parse, arguments.repeats)
+    document, parsing = timed(parse, arguments.repeats, clock)
     translations = [pseudo_translate(segment.text) for segment in document.segments]
-    _, rendering = timed(partial(document.render, translations), arguments.repeats)
+    _, rendering = timed(partial(document.render, translations), arguments.repeats, clock)
     return f"{len(translations):,} | {parsing:.3f} | {rendering:.3f}"
 
 

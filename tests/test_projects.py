@@ -30,7 +30,7 @@ def test_a_project_file_says_it_all(cli, server, site):
     Path("glossweave.toml").write_text(
         'paths = ["docs"]\nto = ["de", "fr"]\noutput = "docs/{lang}/{path}"\nexclude = ["drafts"]\n'
     )
-    Path("docs/_category_.json").write_text('{"label": "Guide", "position": "first"}')
+    Path("docs/schema.json").write_text('{"title": "Guide", "type": "object"}')
     for _ in range(2):
         assert cli("translate").code == 0
         assert files("docs/??/**/*.*") == [

@@ -23,7 +23,7 @@ _HINT = re.compile(r'(<[gx]\d+) is="[^"]*"')
 _SUFFIX = re.compile(r"(ing|ly|ed|ions?|ness|ments?|ous|ful|less|ble|ity|ive|[ae]nce|est|ate|ies|i[sz]e)$")
 _POWERS = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _POWERS |= {"千": 3, "万": 4, "亿": 8, "億": 8}
-_PLACE = rf"(\d+(?:,\d{{3}})*(?:\.\d+)?)((?:[ -]?(?:{'|'.join(_POWERS)})(?![a-z]))+)"
+_PLACE = rf"(\d+(?:,\d{{3}})*(?:\.\d+)?)((?:[ -]?(?:{'|'.join(_POWERS)})s?(?![a-z]))+)"
 _SCALED = re.compile(rf"(?:{_PLACE})+(?P<rest>\d*)")
 # Where the tokenizer misleads.
 _NAMES = (
