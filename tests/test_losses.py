@@ -146,6 +146,15 @@ def test_an_alignment_never_makes_a_gap(cli, server, monkeypatch, folder):
     assert run.code == 0 and "[lost-sentence]" in run.err and len(server.calls) == 4
 
 
+def test_an_alignment_makes_no_gap_on_a_try_by_sentence(server, monkeypatch):
+    text = "The keeper came down to the landing to meet them, and they all followed him up the steep path."
+    added = " Niemand hatte je zuvor einen solchen Sturm an dieser Küste erlebt."
+    spoil(server, monkeypatch, lambda reply, hit: reply.replace("</t>", f"{added}</t>"), times=None)
+    result = translate(text, "de", quality="fast")
+    assert result.complete and len(server.calls) > 1
+    assert "added-sentence" in [problem.check for problem in result.problems]
+
+
 SHORT = "The keeper came down to the landing to meet them. He had waited. They followed him up the path."
 
 

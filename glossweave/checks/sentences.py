@@ -21,6 +21,7 @@ _MESSAGES = {
 # A logistic regression on `evidence`, and two thresholds on its log odds: see `benchmarks/losses.py --fit`.
 _WEIGHTS = (-16.14, 3.21, 1.08, -0.13, 21.15, 1.67)
 _CLEAR, _LIKELY = 2.4, -1.5
+_ONE_WORD = 10  # characters; so short a sentence may be an abbreviation that was taken for one
 
 
 def learn(lexicon: Lexicon, pairs: Iterable[tuple[str, str]], ratio: float) -> None:
@@ -47,7 +48,8 @@ def unmatched_sentences(pair: Pair) -> Iterator[Finding]:
         if wordy and not expectation.ratio:
             continue
         if gap and (odds := _odds(gap)) > (_LIKELY if can_tell else _CLEAR):
-            yield found(check, _MESSAGES[check].format(quoted(gap.text, 60)), sure=can_tell and odds > _CLEAR)
+            sure = can_tell and odds > _CLEAR and gap.size > _ONE_WORD
+            yield found(check, _MESSAGES[check].format(quoted(gap.text, 60)), sure=sure)
 
 
 def gaps(source: Prose, target: Prose, expectation: Expectation) -> list[Gap | None]:

@@ -50,7 +50,7 @@ def lost_by_edit(run: Run, row: Row, text: str) -> list[Finding]:
 
 def sentence_fault(run: Run, segment: Segment, text: str) -> Finding | None:
     """Stricter than the checks, for a sentence of a paragraph that has failed before."""
-    findings = findings_on(run, [segment], [text])[0]
+    findings = findings_on(run, [segment], [text], align=False)[0]
     due, given = _due(run, segment.text), Prose.of(text).size
     if given < due / 2 and due - given > _A_FEW_WORDS and not segment.limits:
         findings.append(Finding("omission", "error", "Part of a sentence is missing."))
