@@ -3,8 +3,8 @@
 import asyncio
 import contextvars
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 
 import aiosqlite
@@ -97,11 +97,42 @@ async def _checkpointer(run: Run) -> AsyncIterator[BaseCheckpointSaver[Any] | No
     if not isinstance(store, FolderStore):
         yield InMemorySaver() if run.settings.approve_terms else None
         return
+    saver = None
     try:
         async with aiosqlite.connect(checkpoint_file(store.folder, id)) as connection:
             await connection.execute("pragma synchronous=normal")
-            yield AsyncSqliteSaver(connection)
+            saver = _Saver(connection, lambda error: run.roster.account.stop(store.failure(error)))
+            yield saver
     except sqlite3.Error as error:
         raise store.failure(error) from None
+    finally:
+        if saver and saver.failed:  # they lag behind the rows, which are enough to resume from
+            await asyncio.to_thread(remove_checkpoints, store.folder, [id])
     if not run.settings.keep_checkpoints:
         await asyncio.to_thread(remove_checkpoints, store.folder, [id])
+
+
+class _Saver(AsyncSqliteSaver):
+    """Stops the run when a write fails. Raising would make LangGraph cancel calls that are paid for."""
+
+    def __init__(self, connection: aiosqlite.Connection, stop: Callable[[sqlite3.Error], object]) -> None:
+        super().__init__(connection)
+        self._stop = stop
+        self.failed = False
+
+    async def aput(self, config: RunnableConfig, *args: Any, **kwargs: Any) -> RunnableConfig:
+        with self._stopping_on_error():
+            return await super().aput(config, *args, **kwargs)
+        return config
+
+    async def aput_writes(self, *args: Any, **kwargs: Any) -> None:
+        with self._stopping_on_error():
+            await super().aput_writes(*args, **kwargs)
+
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            self.failed = True
+            self._stop(error)
